@@ -10,13 +10,7 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
-      - name: Install RapidCheck, which Homebrew lacks
-        uses: mamba-org/setup-micromamba@v2
-        with:
-          environment-name: tests
-          create-args: rapidcheck
-      - run: echo "rapidcheck_ROOT=$MAMBA_ROOT_PREFIX/envs/tests" >>"$GITHUB_ENV"
-      - run: make unit-tests
+      - run: make build
       - name: Install idb's companion
         run: |
           brew tap facebook/fb

@@ -201,7 +201,9 @@ def test_the_next_command_rolls_back_a_container_that_was_half_replaced(simulato
     simulator("open", PERCH, "--fresh", "--quiet")
     preferences = f"Library/Preferences/{PERCH}.plist"
     write_files(data, {"Documents/a": "new", preferences: "new"})
+    os.mkfifo(data / "Documents/database.note")
     simulator("checkpoint", "save", "bo")
+    (data / "Documents/database.note").unlink()
     write_files(data, old := {"Documents/a": "old", "Documents/b": "old", preferences: "old"})
     saved = simulator.home / "checkpoints/bo/container"
     daemon = simulator.daemon_pid

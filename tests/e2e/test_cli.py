@@ -134,3 +134,7 @@ def test_every_listed_command_has_help(cold):
 def test_doctor_leaves_nothing_running(cold):
     assert "takes a touch" in cold("doctor")
     assert cold("daemon", "stop", "--all") == "nothing was running"
+
+
+def test_an_apps_id_is_not_looked_up_as_a_host(cold):
+    assert "no phone or simulator" in cold.refusal("no_device", "open", "com.example.app", status=69)["error"]

@@ -14,7 +14,7 @@ from harness import BINARY, count_tokens
 def project(cold, tmp_path):
     (tmp_path / "app").mkdir()
     cold.cwd = tmp_path / "app"
-    cold.env |= {"HOME": str(tmp_path / "user"), "CLAUDE_CONFIG_DIR": "", "CODEX_HOME": "", "COPILOT_HOME": ""}
+    cold.env |= {"HOME": str(tmp_path / "user"), "CLAUDE_CONFIG_DIR": "", "CODEX_HOME": "", "COPILOT_HOME": "", "GEMINI_CLI_HOME": ""}
     cold.skills = lambda: sorted(
         str(path.parents[1].relative_to(tmp_path)) for path in tmp_path.rglob("tapsight/SKILL.md")
     )
@@ -156,3 +156,45 @@ def test_settings_that_cannot_be_kept_stop_it_before_any_file_changes(project, t
     answer = json.loads(project.call("--json", "init", "--mcp", "--agent", "claude", "--agent", "cursor").stdout)
     assert (answer["code"], cause in answer["error"]) == (code, True)
     assert ((project.cwd / ".cursor/mcp.json").read_text(), (project.cwd / ".mcp.json").exists()) == (text, False)
+
+
+@pytest.mark.parametrize(("variable", "agent"), [("CODEX_SANDBOX_NETWORK_DISABLED", "codex"), ("SANDBOX_RUNTIME", "claude")])
+def test_an_error_in_a_sandbox_gives_the_command_that_cures_it(project, variable, agent):
+    done = project.call("ui", env={variable: "1"})
+    assert (done.returncode, "'s sandbox keeps" in done.stderr) == (69, True)
+    assert "may now run outside the sandbox" in project(*done.stderr.split(": tapsight ")[-1].split())
+    [file] = [path for path in project.cwd.rglob("*") if path.is_file()]
+    assert (file.relative_to(project.cwd).parts[0], '"tapsight' in file.read_text()) == (f".{agent}", True)
+    project("init", "--outside-sandbox", "--uninstall")
+    assert not file.exists()
+
+
+def test_an_exemption_keeps_the_others(project):
+    (file := project.cwd / ".claude/settings.local.json").parent.mkdir()
+    file.write_text(before := '{"sandbox": {"enabled": true, "excludedCommands": ["docker *"]}}')
+    project("init", "--outside-sandbox")
+    assert json.loads(file.read_text())["sandbox"] == {"enabled": True, "excludedCommands": ["docker *", "tapsight *"]}
+    project("init", "--outside-sandbox", "--uninstall")
+    assert file.read_text() == before
+
+
+def test_each_agent_gets_its_own_folder_and_format(project, tmp_path):
+    project.env |= {"CLAUDE_CONFIG_DIR": str(tmp_path / "c"), "GEMINI_CLI_HOME": str(tmp_path / "g")}
+    project("init", "--user", "--agent", "claude")
+    assert project.skills() == ["c/skills"]
+    project("init", "--mcp", "--user", "--agent", "gemini")
+    assert "tapsight" in servers_in(tmp_path / "g/.gemini/settings.json")
+    assert "trust the folder" in project("init", "--mcp", "--agent", "codex", "--agent", "vscode")
+    codex = servers_in(project.cwd / ".codex/config.toml")["tapsight"]
+    assert {"ANDROID_HOME", "TAPSIGHT_DEVICE", "DISPLAY"} < set(codex["env_vars"]) and codex["tool_timeout_sec"] > 600
+    assert "tapsight" in json.loads((project.cwd / ".vscode/mcp.json").read_text())["servers"]
+    (project.cwd / ".mcp.json").write_text('{"db": {"command": "db"}}')
+    project.refusal("bad_input", "init", "--mcp", "--agent", "copilot", status=65)
+
+
+def test_the_method_goes_into_agents_md_once_and_comes_out_again(project):
+    (file := project.cwd / "AGENTS.md").write_text(own := "# Rules\n\nBe kind.\n")
+    assert [project("init", "--agents-md").split()[0] for _ in range(2)] == ["wrote", "up"]
+    assert (file.read_text().startswith(own), file.read_text().count("## tapsight")) == (True, 1)
+    project("init", "--agents-md", "--uninstall")
+    assert file.read_text() == own

@@ -96,6 +96,16 @@ def test_a_cancel_lifts_the_finger_and_gets_no_reply(cold, daemon):
     assert (cold.touches, cold.clicks) == (["touchstart", "touchcancel"], [])
 
 
+def test_a_long_call_sends_progress_if_it_has_a_token(cold):
+    cold.show("<p>Loading</p>")
+    wait = {"command": "wait", "args": ["Done", "--timeout", "50s"]}
+    with cold.start("mcp", stdin=subprocess.PIPE) as server:
+        server.stdin.write(request(1, "tools/call", name="see", arguments=wait, _meta=META | {"progressToken": "a"}))
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["params"] == {"progressToken": "a", "progress": 1}
+        server.terminate()
+
+
 def test_a_command_cannot_read_the_protocols_input(cold):
     with cold.start("mcp", stdin=subprocess.PIPE) as server:
         server.stdin.write(request(1, "tools/call", name="see", arguments={"command": "ui", "args": ["--from", "-"]}))

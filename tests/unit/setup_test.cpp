@@ -6,7 +6,7 @@
 #include "base/os/install_command.hpp"
 #include "base/text.hpp"
 #include "protocols/chromium/find_browser.hpp"
-#include "verbs/setup/mcp_settings.hpp"
+#include "verbs/setup/agent_settings.hpp"
 
 namespace tapsight {
 namespace {

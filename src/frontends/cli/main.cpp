@@ -8,6 +8,7 @@
 #include "daemon/server.hpp"
 #include "frontends/cli/terminal_host.hpp"
 #include "verbs/common/outputs.hpp"
+#include "frontends/cli/sandbox.hpp"
 
 namespace tapsight {
 namespace {
@@ -40,7 +41,7 @@ int run_program(const std::vector<std::string>& words) {
   }
   const bool json = has_flag(words, "--json");
   TerminalHost host(json ? TerminalHost::Output::json : TerminalHost::Output::text);
-  const Result<Reply> outcome = run_command(host, words);
+  const Result<Reply> outcome = run_command(host, words).map_error(blame_sandbox);
   if (!json && !outcome) {
     return print_error(outcome.error());
   }

@@ -17,7 +17,10 @@ namespace {
 constexpr size_t k_max_mcp_message_bytes = size_t{4} << 20U;
 constexpr const char* k_stateless_protocol = "2026-07-28";
 constexpr auto k_handshake_protocols =
-    std::to_array<std::string_view>({"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"});
+    std::to_array<std::string_view>({"2025-11-25", "2025-06-18", "2024-11-05"});
+/// This revision obliges a server to take batches, so a client that asks for it is offered the one before.
+constexpr std::string_view k_batching_protocol = "2025-03-26";
+constexpr Millis k_progress_interval = 2s;
 constexpr const char* k_version_key = "io.modelcontextprotocol/protocolVersion";
 constexpr const char* k_instructions =
     "Start with act open (an app's id or a URL), then act on the refs or labels that it returns. Every action returns "
@@ -73,6 +76,18 @@ class McpServer {
     }
   }
 
+  /// Tells the client that the calls are still going, so that it does not time them out.
+  void send_progress() {
+    const std::scoped_lock lock(m_mutex);
+    for (const Call& call : m_calls) {
+      if (!call.progress_token.is_null() && !call.cancelled) {
+        send({{"jsonrpc", "2.0"},
+              {"method", "notifications/progress"},
+              {"params", {{"progressToken", call.progress_token}, {"progress", ++m_progress}}}});
+      }
+    }
+  }
+
   bool is_busy() {
     const std::scoped_lock lock(m_mutex);
     return !m_calls.empty();
@@ -96,6 +111,7 @@ class McpServer {
     std::string tool;
     Json arguments;
     bool is_stateless = false;  ///< The request carried its own protocol version, and needed no `initialize`.
+    Json progress_token;
     bool cancelled = false;
   };
 
@@ -131,7 +147,8 @@ class McpServer {
                  {{"supported", {k_stateless_protocol}}, {"requested", meta[k_version_key]}});
     } else if (method == "initialize") {
       m_initialized = true;
-      const auto* version = std::ranges::find(k_handshake_protocols, text_at(params, "protocolVersion"));
+      const std::string wanted = text_at(params, "protocolVersion");
+      const auto* version = std::ranges::find(k_handshake_protocols, wanted == k_batching_protocol ? k_handshake_protocols.back() : wanted);
       reply(id,
             {{"protocolVersion", version == k_handshake_protocols.end() ? k_handshake_protocols[0] : *version},
              {"capabilities", capabilities},
@@ -155,7 +172,7 @@ class McpServer {
       send_error(id, invalid_params, "Unknown tool, or arguments that are not an object");
     } else {
       const std::scoped_lock lock(m_mutex);
-      m_calls.push_back({id, text_at(params, "name"), arguments, is_stateless});
+      m_calls.push_back({id, text_at(params, "name"), arguments, is_stateless, member(meta, "progressToken")});
       m_wake.notify_one();
     }
   }
@@ -171,6 +188,9 @@ class McpServer {
       m_cancel.reset();
       lock.unlock();
       Json result = call.cancelled ? Json() : call_mcp_tool(call.tool, call.arguments, m_host, m_cancel);
+      lock.lock();
+      m_calls.front().progress_token = nullptr;  // No progress may follow the reply.
+      lock.unlock();
       if (!call.cancelled && !m_cancel.raised()) {
         reply(call.id, std::move(result), call.is_stateless);
       }
@@ -185,6 +205,7 @@ class McpServer {
   std::mutex m_output_mutex;
   std::mutex m_mutex;  ///< Guards the calls, of which the first is running, and `m_stopping`.
   std::deque<Call> m_calls;
+  int m_progress = 0;
   bool m_stopping = false;
   std::condition_variable m_wake;
   Cancel m_cancel;
@@ -210,7 +231,10 @@ Result<Reply> serve_mcp(Host& host) {
   std::string line;
   Io io = Io::done;
   while (io == Io::done || io == Io::timed_out) {
-    io = reader.read(input.get(), line, after(1h), &signalled);
+    io = reader.read(input.get(), line, after(k_progress_interval), &signalled);
+    if (io == Io::timed_out) {
+      server.send_progress();
+    }
     if (io == Io::done && line.find_first_not_of(" \t\r") != std::string::npos) {
       server.handle_message(line);
     }

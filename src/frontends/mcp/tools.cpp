@@ -45,7 +45,7 @@ Json string_array_schema(const char* description) {
   return {{"type", "array"}, {"items", {{"type", "string"}}}, {"description", description}};
 }
 
-Json family_tool(const char* name, std::string description, const char* example, bool is_read_only) {
+Json family_tool(const char* name, std::string description, const char* example) {
   Json names = Json::array();
   for (const Verb* verb : verbs_in_tool(name)) {
     names.push_back(verb->name);
@@ -53,7 +53,7 @@ Json family_tool(const char* name, std::string description, const char* example,
   }
   return tool_schema(name, description,
                      {{"command", {{"type", "string"}, {"enum", names}}}, {"args", string_array_schema(example)}},
-                     "command", is_read_only);
+                     "command", false);
 }
 
 Result<std::vector<std::string>> read_string_array(const Json& arguments, const char* key) {
@@ -90,7 +90,7 @@ Result<std::vector<std::string>> command_line(const std::string& tool, const Jso
     return word.starts_with("--output") || word.starts_with("--filename");
   };
   if ((tool == "see" || tool == "screenshot") && std::ranges::any_of(words, is_output_option)) {
-    return fail(Code::usage, tool + " is read-only, so it takes no output path",
+    return fail(Code::usage, tool + " takes no output path",
                 "use the path in its answer, or make it a step of batch");
   }
   words.insert(words.begin(), command);
@@ -123,13 +123,14 @@ Result<Json> run_tool(const std::string& tool, const Json& arguments, Host& host
 
 const Json& mcp_tools() {
   static const Json tools = {
+      // It is not read-only, since `check --sweep` changes settings for a while, and `snapshot` writes files.
       family_tool("see", "Read an Android, iOS or web screen as text.",
-                  R"(Words and flags, such as ["Saved", "--gone"])", true),
+                  R"(Words and flags, such as ["Saved", "--gone"])"),
       family_tool("act",
                   "Act by real touches. Each waits until idle and returns what changed, so do not sleep or look "
                   "again. Not safe to repeat.\n"
                   "A TARGET is a ref (@7), a whole label, id=login, css=.price or a point (120,300).",
-                  R"(Words and flags, such as ["Email", "a@example.com", "--enter"])", false),
+                  R"(Words and flags, such as ["Email", "a@example.com", "--enter"])"),
       tool_schema(
           "batch",
           "Run several commands in one call. It stops at the first failure, and returns one difference. Not safe "
@@ -138,7 +139,7 @@ const Json& mcp_tools() {
       tool_schema("screenshot",
                   "A picture, only for how something looks. A TARGET crops it, which costs far fewer tokens.",
                   {{"args", string_array_schema(R"(Such as ["@7"] or ["--marks"])")}}, nullptr, true),
-      family_tool("manage", "Devices, tests and what only one platform has.", "Words and flags", false),
+      family_tool("manage", "Devices, tests and what only one platform has.", "Words and flags"),
       tool_schema("help", "A command's flags, or a topic: targets, errors.", {{"topic", {{"type", "string"}}}}, nullptr,
                   true),
   };

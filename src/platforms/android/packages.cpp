@@ -33,6 +33,17 @@ Failure shell_error(std::string_view action, const ShellOutput& output, std::str
               std::move(hint));
 }
 
+/// Uninstalling deletes the app's data, so it is advised only where nothing else helps.
+std::string install_hint(const std::string& failure) {
+  if (RE2::PartialMatch(failure, "UPDATE_INCOMPATIBLE|VERSION_DOWNGRADE")) {
+    return "the installed app has another signature or a later version; app uninstall makes room, and deletes its data";
+  }
+  if (RE2::PartialMatch(failure, "USER_RESTRICTED|ABORTED|VERIFICATION_FAILURE")) {
+    return "the phone blocked it: allow installs over USB in its developer options, and accept its prompt";
+  }
+  return "it takes one whole APK that suits the device, and room for it";
+}
+
 /// The option of `am start` for an extra of this value's type.
 const char* extra_option(const Json& value) {
   if (value.is_boolean()) {
@@ -55,8 +66,13 @@ Result<ShellOutput> Packages::run_with_side_effects(const std::string& script, M
 
 Result<std::vector<std::string>> Packages::list(bool include_system) const {
   std::vector<std::string> names;
-  for (const std::string& line :
-       split(TRY(m_adb.shell(include_system ? "pm list packages" : "pm list packages -3")).out, '\n')) {
+  // With no user named, the command fails on a phone with a profile that the shell may not read, such as Secure Folder.
+  const ShellOutput output =
+      TRY(m_adb.shell(fmt::format("pm list packages --user $(am get-current-user){}", include_system ? "" : " -3")));
+  if (output.status != 0) {
+    return shell_error("list the apps", output, "tapsight doctor");
+  }
+  for (const std::string& line : split(output.out, '\n')) {
     if (line.starts_with("package:")) {
       names.push_back(normalize_space(line.substr(line.find(':') + 1)));
     }
@@ -156,39 +172,65 @@ Result<> Packages::install(const Path& file) const {
   return output.out.find("Success") != std::string::npos
              ? Result<>()
              : shell_error("install " + display_path(file), output,
-                           "it takes one APK; if its signature has changed, uninstall the app first");
+                           install_hint(output.out + output.error));
+}
+
+Result<std::map<std::string, Packages::Permission>> Packages::runtime_permissions(const std::string& package) const {
+  static const RE2 state_row(R"(\s+([\w.]+): granted=(true|false)(?:, flags=\[(.*)\])?.*)");
+  static const RE2 requested_row(R"(\s+(\w+\.[\w.]+)(?:: restricted=\w+)?\s*)");
+  const std::string dump = TRY(m_adb.shell("dumpsys package " + package)).out;
+  // A permission has a state only once it has been asked for, so the manifest's requests are read too.
+  const std::string dangerous = normalize_space(TRY(m_adb.shell("pm list permissions -d -g")).out) + " ";
+  std::map<std::string, Permission> permissions;
+  std::string heading;
+  for (const std::string& line : split(dump, '\n')) {
+    std::string name;
+    std::string granted;
+    std::string flags;
+    if (line.ends_with(':')) {
+      heading = normalize_space(line);
+    } else if (heading == "requested permissions:" && RE2::FullMatch(line, requested_row, &name) &&
+               (name == k_all_files_permission || dangerous.find("permission:" + name + " ") != std::string::npos)) {
+      permissions[name];
+    } else if (heading == "runtime permissions:" && RE2::FullMatch(line, state_row, &name, &granted, &flags)) {
+      permissions[name] = {granted == "true", flags};
+    } else if (!permissions.empty() && heading == "runtime permissions:") {
+      break;  // The other users' follow.
+    }
+  }
+  std::erase_if(permissions, [](const auto& permission) {
+    return RE2::PartialMatch(permission.second.flags, "SYSTEM_FIXED|POLICY_FIXED|APPLY_RESTRICTION");
+  });
+  return permissions;
 }
 
 /// `pm reset-permissions` is not used, since it affects every app. Skips permissions that the system has fixed.
 Result<> Packages::change_all_permissions(const std::string& package, AppChange::Kind kind) const {
-  static const RE2 permission_row(R"(\s+([\w.]+): granted=(true|false), flags=\[(.*)\].*)");
-  const std::string dump = TRY(m_adb.shell("dumpsys package " + package)).out;
+  const bool grants = kind == AppChange::Kind::grant;
   std::string script;
-  if (dump.find(k_all_files_permission) != std::string::npos) {
-    script = all_files_command(package, kind) + "; ";  // It fails before Android 11, which has no such permission.
-  }
-  for (const std::string& line : split(dump.substr(std::min(dump.find("runtime permissions:"), dump.size())), '\n')) {
-    std::string name;
-    std::string granted;
-    std::string flags;
-    if (!RE2::FullMatch(line, permission_row, &name, &granted, &flags) ||
-        RE2::PartialMatch(flags, "SYSTEM_FIXED|POLICY_FIXED")) {
-      continue;
+  for (const auto& [name, permission] : TRY(runtime_permissions(package))) {
+    if (name == k_all_files_permission) {
+      script += all_files_command(package, kind) + "; ";  // It fails before Android 11, which has no such permission.
+    } else if (permission.is_granted != grants) {
+      script += fmt::format("pm {} {} {}; ", grants ? "grant" : "revoke", package, name);
     }
-    if (kind == AppChange::Kind::grant) {
-      // A restricted permission cannot be granted, and that failure must not stop the script.
-      script += fmt::format("pm grant {} {}; ", package, name);
-    } else if (granted == "true") {
-      script += fmt::format("pm revoke {} {} && ", package, name);
-    }
-    if (kind == AppChange::Kind::reset_permissions && RE2::PartialMatch(flags, "USER_SET|USER_FIXED")) {
-      script += fmt::format("pm clear-permission-flags {} {} user-set user-fixed && ", package, name);
+    if (kind == AppChange::Kind::reset_permissions && RE2::PartialMatch(permission.flags, "USER_SET|USER_FIXED")) {
+      script += fmt::format("pm clear-permission-flags {} {} user-set user-fixed; ", package, name);
     }
   }
-  const ShellOutput output = TRY(run_with_side_effects(script + "true"));
-  return output.status == 0 ? Result<>()
-                            : shell_error("reset the permissions of " + package, output,
-                                          "app clear resets them too, with all of the app's data");
+  if (script.empty()) {
+    return {};
+  }
+  const ShellOutput output = TRY(run_with_side_effects(script));
+  for (const auto& [name, permission] : TRY(runtime_permissions(package))) {
+    const bool is_denied_for_good = kind == AppChange::Kind::reset_permissions && permission.flags.find("USER_FIXED") != std::string::npos;
+    if (name != k_all_files_permission && (permission.is_granted != grants || is_denied_for_good)) {
+      return shell_error(fmt::format("{} {}", grants ? "grant" : "reset", name), output,
+                         grants ? "some makers have a developer option that lets adb grant permissions"
+                                : "app clear resets them too, with all of the app's data");
+    }
+  }
+  return {};
 }
 
 Result<> Packages::change(const AppChange& change) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "device/abilities.hpp"
 #include "platforms/android/adb/adb.hpp"
 
@@ -24,6 +26,13 @@ class Packages {
   Result<> change(const AppChange& change) const;
 
  private:
+  struct Permission {
+    bool is_granted = false;
+    std::string flags;
+  };
+
+  /// The app's permissions that a user could change, by name.
+  Result<std::map<std::string, Permission>> runtime_permissions(const std::string& package) const;
   Result<ShellOutput> run_with_side_effects(const std::string& script, Millis timeout = 60s) const;
   Result<> check_installed(const std::string& package) const;
   Result<> change_all_permissions(const std::string& package, AppChange::Kind kind) const;

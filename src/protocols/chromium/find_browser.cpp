@@ -76,6 +76,12 @@ Result<Path> find_browser(const BrowserSettings& settings) {
       return *found;
     }
   }
+  for (const std::string_view name : k_known_browsers) {
+    const std::string in_home = value_in(settings.environment, "HOME") + std::string(name);
+    if (name.starts_with("/Applications/") && find_program(in_home, "")) {
+      return in_home;
+    }
+  }
   for (const Path& folder : download_folders(settings.environment)) {
     if (const std::optional<Path> found = folder.is_absolute() ? best_download_in(folder) : std::nullopt;
         found && is_usable(found)) {

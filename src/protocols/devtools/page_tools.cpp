@@ -100,6 +100,17 @@ bool is_served_locally(const std::string& url) {
       R"(^https?://(?:[^/@]*@)?(?:(?:[\w.-]+\.)?localhost|\[::1\]|(?:127|10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+)(?:[:/]|$))");
 }
 
+std::string hint_for_load_error(const std::string& error) {
+  if (error.find("ERR_INVALID_AUTH_CREDENTIALS") != std::string::npos) {
+    return "the server wants a login (HTTP 401): put it in the address, as in https://USER:PASSWORD@HOST";
+  }
+  if (error.find("ERR_CERT_") != std::string::npos) {
+    return "the browser does not trust the server's certificate: use its http:// address, or have this machine trust "
+           "the certificate's authority, as mkcert -install does";
+  }
+  return "check the address, and that its server is running";
+}
+
 }  // namespace
 
 Result<> PageTools::navigate(const std::string& address) const {
@@ -115,7 +126,7 @@ Result<> PageTools::navigate(const std::string& address) const {
   if (!problem.empty() && !flag_at(reply.result, "isDownload")) {
     cdp.post(tab.session, "Page.stopLoading");
     return fail(Code::open_failed, fmt::format("could not open {}: {}", quote(cut(url, 200)), escape(problem)),
-                "check the address, and that its server is running");
+                hint_for_load_error(problem));
   }
   return reply.ok() || reply.status == CdpReply::Status::interrupted ? Result<>() : cdp_failure(reply, "open the page");
 }

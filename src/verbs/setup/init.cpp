@@ -1,10 +1,9 @@
 #include <re2/re2.h>
-#include <unistd.h>
 
 #include "base/os/process.hpp"
-#include "base/os/state_folders.hpp"
 #include "base/text.hpp"
-#include "verbs/setup/mcp_settings.hpp"
+#include "platforms/registry.hpp"
+#include "verbs/setup/file_change.hpp"
 #include "verbs/spec/verb.hpp"
 
 namespace tapsight {
@@ -18,6 +17,9 @@ constexpr std::string_view k_skill =
 std::string checksum_line(std::string_view text) {
   return fmt::format("<!-- tapsight {:06x} -->\n", hash_text(text) & 0xFFFFFFU);
 }
+
+constexpr std::string_view k_codex_rule =
+    "# Written by tapsight init --outside-sandbox\nprefix_rule(pattern = [\"tapsight\"], decision = \"allow\")\n";
 
 bool is_unedited(std::string text) {
   std::erase(text, '\r');
@@ -37,76 +39,23 @@ constexpr auto k_coding_agents = std::to_array<CodingAgent>({
     {"codex", ".codex/config.toml", ".codex/config.toml", "CODEX_HOME"},
     {"cursor", ".cursor/mcp.json", ".cursor/mcp.json", ""},
     {"copilot", ".mcp.json", ".copilot/mcp-config.json", "COPILOT_HOME"},
-    {"gemini", ".gemini/settings.json", ".gemini/settings.json", ""},
+    {"gemini", ".gemini/settings.json", ".gemini/settings.json", "GEMINI_CLI_HOME"},
+    {"vscode", ".vscode/mcp.json", "", ""},
 });
-
-struct FileChange {
-  Path file;
-  std::string before;  ///< Empty if there is no such file.
-  std::string after;
-  bool drops_user_edits = false;
-  bool removes_file = false;
-  bool removes_folder = false;  ///< The file's folder goes too, if that leaves it empty.
-  Json origin;                  ///< Unless null, what to write in the file's `origin_record`.
-};
-
-/// Says what `init` found in place of a settings file that has only tapsight's entry: no file, or one with no settings.
-/// Empty if there is no folder for such records.
-Path origin_record(const Path& settings) {
-  const Path state = lasting_state_folder();
-  const std::string name = std::filesystem::absolute(settings).lexically_normal();
-  return state.empty() ? state : state / "init" / fmt::format("{:016x}.json", hash_text(name));
-}
-
-/// Settles what becomes of a file that has nothing left in it. It is removed only if `init` is known to have made it.
-void restore_origin(FileChange& change) {
-  const Json origin = parse_json(read_file(origin_record(change.file), size_t{1} << 20U).value_or(""));
-  change.removes_file = flag_at(origin, "madeFile");
-  change.removes_folder = flag_at(origin, "madeFolder");
-  if (origin.contains("text") && !change.removes_file) {
-    change.after = text_at(origin, "text");
-  } else if (change.file.extension() == ".json") {
-    change.after = "{}\n";
-  }
-}
-
-/// For a settings file that is about to get tapsight's entry. `is_alone` says that it will have nothing else.
-Json describe_origin(const FileChange& change, bool is_alone) {
-  std::error_code ignored;
-  const auto is_missing = [&](const Path& path) {
-    return !std::filesystem::exists(std::filesystem::symlink_status(std::filesystem::absolute(path), ignored));
-  };
-  if (!is_alone) {
-    return Json::object();
-  }
-  return {{"madeFile", is_missing(change.file)},
-          {"madeFolder", change.file.has_parent_path() && is_missing(change.file.parent_path())},
-          {"text", change.before}};
-}
-
-/// Without a record, `--uninstall` leaves the file, so a failure here does no harm.
-void update_origin_record(const FileChange& change) {
-  const Path record = origin_record(change.file);
-  if (change.origin.is_null() || record.empty()) {
-    return;
-  }
-  remove_path(record);
-  if (!change.origin.empty()) {
-    std::error_code ignored;
-    std::filesystem::create_directories(record.parent_path(), ignored);
-    std::ignore = write_file(record, json_line(change.origin));
-  }
-}
-
-Result<FileChange> unchanged_file(const Path& file) {
-  std::error_code ignored;
-  const std::string text = std::filesystem::exists(file, ignored) ? TRY(read_text_file(file, size_t{64} << 20U)) : "";
-  return FileChange{file, text, text};
-}
 
 Result<Path> root_folder(const Arguments& arguments) {
   const Path root = arguments.has("--user") || arguments.has("--client") ? environment_value("HOME") : ".";
   return root.empty() ? arguments.misuse("HOME is not set; give --dest") : Result<Path>(root);
+}
+
+/// The agent's folder in the project, or with `--user` its folder for all projects.
+Result<Path> agent_folder(const CodingAgent& agent, const Arguments& arguments) {
+  const Path root = TRY(root_folder(arguments));
+  const Path custom = root == "." ? "" : environment_value(agent.folder_variable);
+  if (custom.empty()) {
+    return (root / fmt::format(".{}", agent.name)).lexically_normal();
+  }
+  return agent.name == "gemini" ? custom / ".gemini" : custom;  // Gemini's variable replaces the home folder.
 }
 
 Result<std::vector<FileChange>> skill_changes(const Arguments& arguments) {
@@ -122,8 +71,7 @@ Result<std::vector<FileChange>> skill_changes(const Arguments& arguments) {
     for (const bool is_claude_folder : {true, false}) {
       const auto reads_folder = [&](const std::string& name) { return (name == "claude") == is_claude_folder; };
       if (agent_names.empty() || std::ranges::any_of(agent_names, reads_folder)) {
-        folders.push_back(
-            (TRY(root_folder(arguments)) / (is_claude_folder ? ".claude" : ".agents") / "skills").lexically_normal());
+        folders.push_back(TRY(agent_folder(is_claude_folder ? k_coding_agents[0] : CodingAgent{"agents", "", "", ""}, arguments)) / "skills");
       }
     }
   }
@@ -152,6 +100,9 @@ std::vector<CodingAgent> chosen_agents(const Arguments& arguments) {
     if (arguments.has("--agent")) {
       return std::ranges::count(arguments.texts("--agent"), agent.name) > 0;
     }
+    if (agent.name == "vscode") {  // Its folder says only that the editor is in use.
+      return arguments.has("--uninstall") && !arguments.has("--user");
+    }
     const Path folder = fmt::format(".{}", agent.name);
     std::error_code ignored;
     return arguments.has("--uninstall") || std::filesystem::exists(folder, ignored) ||
@@ -167,95 +118,111 @@ Result<Path> settings_file(const CodingAgent& agent, const Arguments& arguments)
   if (!arguments.has("--user")) {
     return agent.project_settings;
   }
-  const Path custom_folder = environment_value(agent.folder_variable);
-  return custom_folder.empty() ? TRY(root_folder(arguments)) / agent.user_settings
-                               : custom_folder / Path(agent.user_settings).filename();
+  if (agent.name == "vscode") {
+    return arguments.misuse("VS Code is set up for each project, so leave out --user");
+  }
+  return environment_value(agent.folder_variable).empty()
+             ? TRY(root_folder(arguments)) / agent.user_settings
+             : TRY(agent_folder(agent, arguments)) / Path(agent.user_settings).filename();
 }
 
-Result<std::vector<FileChange>> mcp_changes(const Arguments& arguments) {
-  TRY(arguments.refuse({"--dest", "--client"}, "together with --mcp"));
+/// Codex gives a server only the variables that its settings name.
+Json forwarded_variables() {
+  Json names = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_STATE_HOME"};
+  for (const auto& [name, value] : device_environment()) {
+    if (name != "PATH" && name != "HOME") {
+      names.push_back(name);
+    }
+  }
+  for (const char* name : {"TAPSIGHT_HOME", "TAPSIGHT_DEVICE", "TAPSIGHT_IDLE_TIMEOUT", "TAPSIGHT_NO_DAEMON"}) {
+    names.push_back(name);
+  }
+  return names;
+}
+
+Result<FileChange> mcp_change(const CodingAgent& agent, const Arguments& arguments) {
+  Json entry = {{"command", is_on_path() ? "tapsight" : executable_path()}, {"args", {"mcp"}}};
+  SettingsFormat format = SettingsFormat::json;
+  if (agent.name == "copilot" && arguments.has("--user")) {
+    entry["tools"] = {"*"};
+  } else if (agent.name == "codex") {
+    entry["env_vars"] = forwarded_variables();
+    format = SettingsFormat::toml;
+  } else if (agent.name == "vscode") {
+    entry["type"] = "stdio";
+    format = SettingsFormat::vscode;
+  }
+  return edited_file(
+      TRY(settings_file(agent, arguments)),
+      [&](const std::string& text, bool has_entry) { return with_mcp_entry(text, format, has_entry ? entry : Json()); },
+      arguments.has("--uninstall"));
+}
+
+Result<FileChange> exemption_change(const CodingAgent& agent, const Arguments& arguments) {
+  const Path folder = TRY(agent_folder(agent, arguments));
+  if (agent.name == "claude") {
+    return edited_file(folder / (arguments.has("--user") ? "settings.json" : "settings.local.json"),
+                       with_sandbox_exemption, arguments.has("--uninstall"));
+  }
+  const auto edit = [](const std::string& text, bool has_rule) {
+    return EditedSettings{std::string(has_rule ? k_codex_rule : ""), !text.empty() && text != k_codex_rule};
+  };
+  return edited_file(folder / "rules/tapsight.rules", edit, arguments.has("--uninstall"));
+}
+
+Result<std::vector<FileChange>> settings_changes(const Arguments& arguments) {
+  const bool mcp = arguments.has("--mcp");
+  TRY(arguments.refuse({"--dest", "--client"}, mcp ? "together with --mcp" : "together with --outside-sandbox"));
   std::vector<FileChange> changes;
   for (const CodingAgent& agent : chosen_agents(arguments)) {
-    FileChange change = TRY(unchanged_file(TRY(settings_file(agent, arguments))));
-    Json entry = {{"command", is_on_path() ? "tapsight" : executable_path()}, {"args", {"mcp"}}};
-    if (agent.name == "copilot" && arguments.has("--user")) {
-      entry["tools"] = {"*"};
+    if (!mcp && agent.name != "claude" && agent.name != "codex") {
+      continue;
     }
-    const SettingsFormat format = change.file.extension() == ".toml" ? SettingsFormat::toml : SettingsFormat::json;
-    const Result<EditedSettings> edited =
-        with_mcp_entry(change.before, format, arguments.has("--uninstall") ? Json() : entry);
-    if (!edited) {
-      return fail(Code::bad_input,
-                  fmt::format("{} {}, so nothing was changed", display_path(change.file), edited.error().message),
-                  "fix that file, or add the server there yourself: its command is tapsight mcp");
-    }
-    change.after = edited->text;
-    change.drops_user_edits = edited->drops_user_edits;
-    const auto without_entry = [&](const std::string& text) {
-      return with_mcp_entry(text, format, Json()).value_or(EditedSettings{text}).text;
-    };
-    if (arguments.has("--uninstall")) {
-      if (change.after.empty() && !change.before.empty()) {
-        restore_origin(change);
-      }
-      change.origin = Json::object();
-    } else if (without_entry(change.before) == change.before) {
-      change.origin = describe_origin(change, without_entry(change.after).empty());
-    }
+    FileChange change = TRY(mcp ? mcp_change(agent, arguments) : exemption_change(agent, arguments));
     if (std::ranges::count(changes, change.file, &FileChange::file) == 0) {
       changes.push_back(std::move(change));
     }
   }
   if (changes.empty()) {
-    return arguments.misuse("no coding agent's folder was found; name one with --agent");
+    return arguments.misuse(mcp ? "no coding agent's folder was found; name one with --agent"
+                                : "name the agent with --agent claude or --agent codex; for any other, use --mcp");
   }
   return changes;
 }
 
-/// Returns the start of the line that reports the change, such as "wrote".
-Result<std::string> apply_change(const FileChange& change, const Arguments& arguments) {
-  const bool is_dry_run = arguments.has("--dry-run");
-  if (change.before == change.after) {
-    const char* nothing_to_remove = change.before.empty() ? "there is no" : "not in";
-    return arguments.has("--uninstall") ? nothing_to_remove : "up to date:";
+/// The skill's text goes at the end of AGENTS.md, between two comments.
+Result<EditedSettings> with_method(const std::string& text, bool has_method) {
+  static const RE2 section(R"((?s)\r?\n?<!-- tapsight -->\r?\n(.*?<!-- tapsight [0-9a-f]{6} -->\r?\n))");
+  const std::string method = "#" + std::string(k_skill.substr(k_skill.find("# tapsight")));
+  std::string rest = text;
+  std::string old;
+  if (RE2::PartialMatch(text, section, &old)) {
+    RE2::Replace(&rest, section, "");
   }
-  std::error_code ignored;
-  // Settings are often links into a folder of dotfiles.
-  const bool is_link = std::filesystem::is_symlink(change.file, ignored);
-  if (!is_dry_run) {
-    update_origin_record(change);
+  if (has_method) {
+    rest += fmt::format("{}<!-- tapsight -->\n{}{}", rest.empty() ? "" : "\n", method, checksum_line(method));
   }
-  if (change.removes_file && !is_link) {
-    if (is_dry_run) {
-      return "would remove";
-    }
-    if (unlink(change.file.c_str()) != 0) {
-      return fail_errno("remove " + display_path(change.file), errno);
-    }
-    if (change.removes_folder) {
-      rmdir(change.file.parent_path().c_str());
-    }
-    return "removed";
+  const bool is_current = has_method && old.starts_with(method);
+  return EditedSettings{is_current ? text : rest, !old.empty() && !is_unedited(old)};
+}
+
+Result<std::vector<FileChange>> init_changes(const Arguments& arguments) {
+  TRY(arguments.refuse_with("--mcp", {"--outside-sandbox"}));
+  TRY(arguments.refuse_with("--agents-md", {"--mcp", "--outside-sandbox", "--dest", "--user", "--client", "--agent"}));
+  if (arguments.has("--agents-md")) {
+    return std::vector{TRY(edited_file("AGENTS.md", with_method, arguments.has("--uninstall")))};
   }
-  if (!is_dry_run) {
-    std::filesystem::create_directories(change.file.parent_path(), ignored);
-    const Path target = is_link ? std::filesystem::weakly_canonical(change.file, ignored) : change.file;
-    TRY(write_file(target, change.after));
-  }
-  if (arguments.has("--uninstall")) {
-    return is_dry_run ? "would take it out of" : "took it out of";
-  }
-  return is_dry_run ? "would write" : "wrote";
+  return arguments.has("--mcp") || arguments.has("--outside-sandbox") ? settings_changes(arguments) : skill_changes(arguments);
 }
 
 Result<Reply> run_init(Arguments& arguments, Host& /*host*/) {
   if (arguments.has("--print")) {
-    TRY(arguments.refuse({"--dest", "--user", "--client", "--agent", "--mcp", "--uninstall", "--force", "--dry-run"},
+    TRY(arguments.refuse({"--dest", "--user", "--client", "--agent", "--mcp", "--outside-sandbox", "--agents-md", "--uninstall", "--force", "--dry-run"},
                          "together with --print"));
     return Reply{std::string(k_skill.substr(0, k_skill.size() - 1)), {{"text", k_skill}}};
   }
   const bool mcp = arguments.has("--mcp");
-  const std::vector<FileChange> changes = TRY(mcp ? mcp_changes(arguments) : skill_changes(arguments));
+  const std::vector<FileChange> changes = TRY(init_changes(arguments));
   if (const auto edited = std::ranges::find(changes, true, &FileChange::drops_user_edits);
       edited != changes.end() && !arguments.has("--force")) {
     const std::string what = (mcp ? "tapsight's entry in " : "") + display_path(edited->file);
@@ -267,6 +234,14 @@ Result<Reply> run_init(Arguments& arguments, Host& /*host*/) {
   for (const FileChange& change : changes) {
     lines.push_back(TRY(apply_change(change, arguments)) + " " + display_path(change.file));
     files.push_back(change.file);
+  }
+  if (arguments.has("--outside-sandbox") && !arguments.has("--uninstall")) {
+    lines.emplace_back("every tapsight command may now run outside the sandbox: it can reach devices and the network, read "
+                       "and write your files, and run a flow's scripts; add --uninstall to undo this");
+  }
+  const auto needs_trust = [](const Path& file) { return RE2::PartialMatch(file.string(), R"(^\.(codex|gemini)/)"); };
+  if (!arguments.has("--uninstall") && std::ranges::any_of(files, needs_trust)) {
+    lines.emplace_back("the agent loads a project's settings only once you trust the folder, and after a restart");
   }
   if (!arguments.has("--uninstall") && !is_on_path()) {
     lines.push_back(mcp ? "tapsight is not installed on PATH, so the settings name " + display_path(executable_path())
@@ -286,6 +261,8 @@ const RegisterVerb init_verb([] {
           "use, and keeps all else in them.\nA skill or an entry that has been edited is left alone.",
       .examples = {"init", "init --mcp --agent cursor", "init --mcp --user --uninstall"},
       .options = {{"--mcp", "", "Add the MCP server, in place of the skill"},
+                  {"--outside-sandbox", "", "Let Claude Code or Codex run tapsight outside its sandbox"},
+                  {"--agents-md", "", "Add the skill's text to AGENTS.md, for an agent that has no skills"},
                   repeated(choice_option("--agent", "NAME", "Only for {}", item_names(k_coding_agents))),
                   {"--user", "", "Into your home folder, for all projects"},
                   choice_option("--client", "NAME", "The skill into your home folder, for claude or agents alone",

@@ -69,6 +69,10 @@ Result<ConditionState> AndroidConditions::read(Condition condition, const std::s
       if (mode == "yes" || mode == "no") {
         return ConditionState{mode == "yes" ? "dark" : "light", mode};
       }
+      if (mode == "unknown" && !wanted.empty()) {
+        return fail(Code::unsupported, "the device's night mode reads as unknown, so it could not be put back",
+                    "choose light or dark once, in the device's own settings");
+      }
       return ConditionState{mode, mode};
     }
     case Condition::font_scale: {

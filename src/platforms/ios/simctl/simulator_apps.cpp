@@ -11,23 +11,35 @@ namespace {
 
 constexpr std::array k_saved_folders = {"Documents", "Library"};
 
-Result<> copy_app_folders(const Path& from, const Path& to) {
-  using Options = std::filesystem::copy_options;
-  std::error_code error;
-  std::filesystem::create_directories(to, error);
-  for (const char* name : k_saved_folders) {
-    if (!error && std::filesystem::exists(from / name, error)) {
-      std::filesystem::copy(from / name, to / name, Options::recursive | Options::copy_symlinks, error);
+/// Leaves out caches, and the pipes and sockets that libraries such as Realm keep beside their data.
+void copy_app_folder(const Path& from, const Path& to, const char* name, std::error_code& error) {
+  namespace fs = std::filesystem;
+  fs::create_directories(to / name, error);
+  for (fs::recursive_directory_iterator entry(from / name, error), end; !error && entry != end; entry.increment(error)) {
+    const Path relative = entry->path().lexically_relative(from);
+    const fs::file_status status = entry->symlink_status(error);
+    if (relative == "Library/Caches" || relative == "Library/SplashBoard") {
+      entry.disable_recursion_pending();
+    } else if (fs::is_directory(status)) {
+      fs::create_directory(to / relative, error);
+    } else if (!error && !fs::is_other(status)) {
+      fs::copy(entry->path(), to / relative, fs::copy_options::copy_symlinks, error);
+    }
+    if (error) {
+      return;
     }
   }
-  if (error) {
-    return fail_errno("copy " + display_path(from), error.value());
-  }
-  for (const char* cache : {"Library/Caches", "Library/SplashBoard"}) {
-    remove_path(to / cache);
-  }
+}
+
+Result<> copy_app_folders(const Path& from, const Path& to) {
+  std::error_code error;
   std::filesystem::create_directories(to / "Library/Caches", error);
-  return {};
+  for (const char* name : k_saved_folders) {
+    if (!error && std::filesystem::exists(from / name, error)) {
+      copy_app_folder(from, to, name, error);
+    }
+  }
+  return error ? fail_errno("copy " + display_path(from), error.value()) : Result<>();
 }
 
 FolderSwap container_swap(const Path& data) {

@@ -48,7 +48,16 @@ final class AppCommands {
                 + "/leakcanary.internal.activity.LeakLauncherActivity\n  Activity #1:\n    priority=0\n    " + name
                 + "/.Main\n"
                                             : "No activities found\n";
+      case "get-current-user":
+        return "0\n";
       case "list":
+        if (call.has("permissions")) {
+          return "Dangerous Permissions:\n\ngroup:android.permission-group.CAMERA\n  permission:android.permission.CAMERA\n";
+        }
+        if (!call.has("--user")) { // As on a phone with Secure Folder.
+          call.fail(255, "java.lang.SecurityException: Shell does not have permission to access user 150");
+          return "";
+        }
         StringBuilder list = new StringBuilder();
         phone.installed.forEach((each, own) -> list.append(own || !call.has("-3") ? "package:" + each + "\n" : ""));
         return list.toString();
@@ -72,6 +81,10 @@ final class AppCommands {
           call.fail(255,
               "\nException occurred while executing 'grant':\njava.lang.SecurityException: Package " + call.word(1)
                   + " has not requested permission " + name + "\n\tat Service.grant");
+        }
+        if (phone.is("refuse", "grant")) {
+          call.fail(255, "java.lang.SecurityException: Neither user 2000 nor current process has GRANT_RUNTIME_PERMISSIONS");
+          return "";
         }
         phone.switches.put(name, call.word(0));
         return "";

@@ -76,13 +76,19 @@ final class SettingsCommands {
           ? "Physical size: 1078x2399\n"
               + (settings.containsKey("size") ? "Override size: " + settings.get("size") + "\n": "")
             : change("size", unless("reset", call.word(1)));
-      case "dumpsys package" ->
-        "    install permissions:\n      android.permission.INTERNET: granted=true\n      runtime permissions:\n"
-            + "        android.permission.CAMERA: granted=" + phone.is("android.permission.CAMERA", "grant")
-            + ", flags=[ USER_SET|USER_SENSITIVE_WHEN_GRANTED]\n"
-            + "        android.permission.READ_SMS: granted=true, flags=[ SYSTEM_FIXED]\n";
+      case "dumpsys package" -> permissions();
       default -> throw new IllegalArgumentException("Unknown command: " + call.words);
     };
+  }
+
+  /** As on Android, a permission has a row of state only once something has set it. */
+  private String permissions() {
+    String camera = "android.permission.CAMERA";
+    String row = "        " + camera + ": granted=" + phone.is(camera, "grant") + ", flags=[ USER_SET]\n";
+    return "    requested permissions:\n      android.permission.INTERNET\n      " + camera + "\n"
+        + "    install permissions:\n      android.permission.INTERNET: granted=true\n      runtime permissions:\n"
+        + (phone.switches.containsKey(camera) ? row : "")
+        + "        android.permission.READ_SMS: granted=true, flags=[ SYSTEM_FIXED]\n";
   }
 
   private String mockLocation(Call call) {

@@ -1,4 +1,4 @@
-#include "verbs/setup/mcp_settings.hpp"
+#include "verbs/setup/agent_settings.hpp"
 
 #include <re2/re2.h>
 
@@ -97,46 +97,61 @@ bool is_unedited_entry(Json entry) {
   return defaults == expected;
 }
 
-Result<EditedSettings> edit_json(std::string text, const Json& entry) {
+/// An empty object for a blank text.
+Result<Json> parse_settings(const std::string& text, const std::string& section) {
   constexpr int k_max_depth = 200;
-  const bool is_blank = text.find_first_not_of(k_whitespace) == std::string::npos;
-  if (is_blank && entry.is_null()) {
-    return EditedSettings{text};
+  if (text.find_first_not_of(k_whitespace) == std::string::npos) {
+    return Json::object();
   }
-  text = is_blank ? "{}\n" : text;
   bool too_deep = false;
   const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     too_deep |= depth > k_max_depth;
     return !too_deep;
   };
-  const Json settings = Json::parse(text, limit_depth, false, true);
-  const Json& servers = member(settings, "mcpServers");
-  if (!settings.is_object() || too_deep || (settings.contains("mcpServers") && !servers.is_object())) {
+  Json settings = Json::parse(text, limit_depth, false, true);
+  if (!settings.is_object() || too_deep || (settings.contains(section) && !settings[section].is_object())) {
     return fail(Code::bad_input, settings.is_discarded() && !too_deep ? "is not valid JSON" : "does not hold settings");
   }
-  const Json& old = member(servers, "tapsight");
+  return settings;
+}
+
+/// Sets a member of one of the root's objects in a valid text. Null erases it, and the section too if that is then empty.
+std::string with_member(std::string text, const std::string& section, const std::string& key, const Json& value) {
+  text = text.find_first_not_of(k_whitespace) == std::string::npos ? "{}\n" : text;
+  const size_t root = token_at(text, 0).data() - text.data();
+  const std::optional<MemberSpan> found = find_member(text, root, section);
+  const size_t section_start = (found ? *found : insert_member(text, root, section, "{}", 1)).value;
+  const std::optional<MemberSpan> span = find_member(text, section_start, key);
+  if (!value.is_null() && span) {
+    text.replace(span->value, span->end - span->value, json_line(value));
+  } else if (!value.is_null()) {
+    insert_member(text, section_start, key, json_line(value), 2);
+  } else if (span && erase_member(text, section_start, *span)) {
+    erase_member(text, root, find_member(text, root, section).value_or(MemberSpan()));
+  }
+  return normalize_space(text) == "{}" ? "" : text;
+}
+
+Result<EditedSettings> edit_json(const std::string& text, const std::string& section, const Json& entry) {
+  const Json settings = TRY(parse_settings(text, section));
+  const Json& old = member(member(settings, section.c_str()), "tapsight");
   if (old == entry) {
     return EditedSettings{text};
   }
-  const size_t root = token_at(text, 0).data() - text.data();
-  const std::optional<MemberSpan> found = find_member(text, root, "mcpServers");
-  const size_t servers_start = (found ? *found : insert_member(text, root, "mcpServers", "{}", 1)).value;
-  const std::optional<MemberSpan> span = find_member(text, servers_start, "tapsight");
-  if (!entry.is_null() && span) {
-    text.replace(span->value, span->end - span->value, json_line(entry));
-  } else if (!entry.is_null()) {
-    insert_member(text, servers_start, "tapsight", json_line(entry), 2);
-  } else if (span && erase_member(text, servers_start, *span)) {
-    erase_member(text, root, find_member(text, root, "mcpServers").value_or(MemberSpan()));
+  // Copilot takes such a file too, and would stop seeing its servers once it had the section.
+  const auto is_server = [](const Json& value) { return value.contains("command") || value.contains("url"); };
+  if (!settings.empty() && std::all_of(settings.begin(), settings.end(), is_server) && !settings.contains(section)) {
+    return fail(Code::bad_input, "lists its servers with no " + section + " around them");
   }
-  return EditedSettings{normalize_space(text) == "{}" ? "" : text, !old.is_null() && !is_unedited_entry(old)};
+  return EditedSettings{with_member(text, section, "tapsight", entry), !old.is_null() && !is_unedited_entry(old)};
 }
 
 Result<EditedSettings> edit_toml(std::string text, const Json& entry) {
   // Matches our table and its subtables, up to the next table. Comments just before the next table are not included.
   static const RE2 table(R"((?m)((?:(?:^\r?\n)?^[ \t]*\[mcp_servers\.["']?tapsight["']?[.\]].*\n?)"
                          R"((?:(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[^\s#\[].*\n?)*)+))");
-  static const RE2 unedited_table(R"(\s*\[mcp_servers\.tapsight\]\s+command = "(.*/)?tapsight"\s+args = \["mcp"\]\s*)");
+  static const RE2 unedited_table(R"(\s*\[mcp_servers\.tapsight\]\s+command = "(.*/)?tapsight"\s+args = \["mcp"\]\s*)"
+ R"((env_vars = \[("\w+",)*"TAPSIGHT_NO_DAEMON"\]\s+tool_timeout_sec = 3600\s*)?)");
   static const RE2 inline_entry(R"((?m)^\s*(mcp_servers\s*=|(mcp_servers\.)?"?tapsight"?\s*[.=]))");
   re2::StringPiece found;
   const bool has_table = RE2::PartialMatch(text, table, &found);
@@ -151,6 +166,9 @@ Result<EditedSettings> edit_toml(std::string text, const Json& entry) {
     gap += offset > 0 && text[offset - 1] != '\n' ? "\n" : "";
     added = fmt::format("{}[mcp_servers.tapsight]\ncommand = {}\nargs = {}\n", gap, json_line(entry["command"]),
                         json_line(entry["args"]));
+    if (entry.contains("env_vars")) {
+      added += fmt::format("env_vars = {}\ntool_timeout_sec = 3600\n", json_line(entry["env_vars"]));
+    }
     RE2::GlobalReplace(&added, "\n", text.find("\r\n") == std::string::npos ? "\n" : "\r\n");
   }
   const bool is_same = has_table && normalize_space(old) == normalize_space(added);
@@ -161,7 +179,27 @@ Result<EditedSettings> edit_toml(std::string text, const Json& entry) {
 }  // namespace
 
 Result<EditedSettings> with_mcp_entry(const std::string& text, SettingsFormat format, const Json& entry) {
-  return format == SettingsFormat::json ? edit_json(text, entry) : edit_toml(text, entry);
+  if (format == SettingsFormat::toml) {
+    return edit_toml(text, entry);
+  }
+  return edit_json(text, format == SettingsFormat::vscode ? "servers" : "mcpServers", entry);
+}
+
+Result<EditedSettings> with_sandbox_exemption(const std::string& text, bool is_exempt) {
+  const Json pattern = "tapsight *";
+  const Json old = member(member(TRY(parse_settings(text, "sandbox")), "sandbox"), "excludedCommands");
+  if (!old.is_null() && !old.is_array()) {
+    return fail(Code::bad_input, "does not hold settings");
+  }
+  if ((std::count(old.begin(), old.end(), pattern) > 0) == is_exempt) {
+    return EditedSettings{text};
+  }
+  Json commands;
+  std::remove_copy(old.begin(), old.end(), std::back_inserter(commands), pattern);
+  if (is_exempt) {
+    commands.push_back(pattern);
+  }
+  return EditedSettings{with_member(text, "sandbox", "excludedCommands", commands)};
 }
 
 }  // namespace tapsight
