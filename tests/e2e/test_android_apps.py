@@ -76,7 +76,7 @@ def test_a_crash_is_in_the_answer_once_with_its_root_cause(android, mode):
 def test_an_anr_between_commands_is_reported_and_a_strangers_crash_is_not(android):
     android("ui")
     android.lab("log", 77, "AndroidRuntime", "FATAL EXCEPTION: main\nProcess: com.other, PID: 77\njava.lang.Error: no")
-    assert android("tap", "Like 10") == '~ @2 Button "Liked 11"'
+    assert android("tap", "Like 10") == '~ @1 Button "Liked 11"'
     android.lab(
         "log", 600, "ActivityManager", f"ANR in {PERCH} ({PERCH}/.Main)\nPID: 1\nReason: Input dispatching timed out"
     )

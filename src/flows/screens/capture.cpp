@@ -46,7 +46,11 @@ const Procedure capture_screen("capture-screen", read_saved_screen);
 }  // namespace
 
 Result<SavedScreen> ScreenCapture::capture(const CaptureOptions& options) {
-  ProcedureReply<SavedScreen> reply = TRY(m_client.call(capture_screen, options));
+  Result<ProcedureReply<SavedScreen>> called = m_client.call(capture_screen, options);
+  if (!called && called.error().code == Code::not_found) {  // The built-in Android device has no home screen.
+    return SavedScreen{.lines = {{"App: none"}}};
+  }
+  ProcedureReply<SavedScreen> reply = TRY(std::move(called));
   m_run.add_notices(reply.data, m_run.results.size() - 1);
   for (; m_next_notice < m_run.notices.size(); ++m_next_notice) {
     using Kind = Notice::Kind;
