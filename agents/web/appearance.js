@@ -4,7 +4,7 @@ import { centreOf, intersect, isSliver } from "./boxes.js";
 import { flatParent, handleOf, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { selfAndFirstDescendants } from "./icons.js";
 import { controlOfLabel, labelsOf } from "./names.js";
-import { backgroundOf, parseColour, unscrollableClip } from "./painted_boxes.js";
+import { backgroundOf, decorationsOf, parseColour, seenColour, unscrollableClip } from "./painted_boxes.js";
 import { backgroundAlpha, styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
@@ -24,7 +24,9 @@ import { backgroundAlpha, styleOf } from "./styles.js";
  * @property {number[]} [background] The colour behind the text, as the ancestors give it.
  * @property {boolean} [backgroundIsPlain] Nothing else is behind the text. It is set only for a text that is out of view.
  * @property {number} [hiddenWidth] How much of a line something opaque hides.
- * @property {number[][]} [palette] On the first node, the colours of all boxes, borders and icons.
+ * @property {string[]} [palette] On the first node, the colours of all boxes, borders and icons.
+ * @property {string[]} [style] Words for how it is drawn, such as its texts' colours and `16px`.
+ * @property {boolean} [code] The text is marked up as a program's.
  * @property {number} [surface] The handle of the nearest ancestor that has a background, or that moves independently of the page.
  * @property {boolean} [decorative]
  * @property {boolean} [spoken] A screen reader reads out the word that an icon font draws as a picture.
@@ -57,14 +59,30 @@ function hasLargerHitArea(element, box) {
   );
 }
 
+/** @type {(item: Item) => string[]} */
+function styleWords({ element, node, texts = [] }) {
+  const parents = texts.map((text) => flatParent(text) ?? element);
+  if (node.value && element.matches("input, textarea, select")) parents.push(element);
+  const words = parents.flatMap((parent) => {
+    const { webkitTextFillColor: colour, fontSize, fontWeight } = styleOf(parent);
+    return [[seenColour(colour, parent), `${Math.round(parseFloat(fontSize))}px`, ...(Number(fontWeight) >= 600 ? ["bold"] : [])].join(" ")];
+  });
+  const runs = words.filter((word, index) => word !== words[index - 1]);
+  if (node.icon) runs.push("icon", seenColour(styleOf(element).color, element));
+  if (element.matches("input[type=password]")) runs.push("dots");
+  const decorations = node.clickable ? decorationsOf(element) : [];
+  return decorations.length > 0 ? [...runs, "with", ...new Set(decorations)] : runs;
+}
+
 /** @type {(item: Item, paint: Paint, onScreen: (box: Box) => number[], scale: number) => Drawn} */
-export function appearanceOf({ element, node, box, clip, texts = [] }, paint, onScreen, scale) {
+export function appearanceOf(item, paint, onScreen, scale) {
+  const { element, node, box, clip, texts = [] } = item;
   const textParent = (texts[0] && flatParent(texts[0])) ?? element;
   const ancestors = selfAndAncestors(textParent);
   /** @type {Drawn} */
   const drawn = { decorative: ancestors.some((ancestor) => ancestor.matches("[aria-hidden=true], [inert]")) };
   drawn.background = [...backgroundOf(textParent), 1];
-  if (node.icon) paint.addColour(parseColour(styleOf(element).color));
+  drawn.style = styleWords(item);
   const hasClip = texts.length > 0 || (node.clickable && styleOf(element).opacity !== "0");
   const { cut, isIntended, shown } = unscrollableClip(hasClip ? ancestors.slice(texts.length > 0 ? 0 : 1) : []);
   if (hasClip) Object.assign(drawn, { cut: cut && onScreen(cut), cutIsMeant: isIntended, shown: onScreen(shown) });
@@ -85,6 +103,7 @@ export function appearanceOf({ element, node, box, clip, texts = [] }, paint, on
       alpha > 0 &&
       textParent instanceof HTMLElement &&
       style.textShadow === "none" &&
+      style.webkitTextStrokeWidth === "0px" &&
       ancestors
         .map((ancestor) => styleOf(ancestor))
         .every((ancestor) => ancestor.filter === "none" && ancestor.mixBlendMode === "normal");
@@ -92,6 +111,7 @@ export function appearanceOf({ element, node, box, clip, texts = [] }, paint, on
       lines: lines.map(onScreen),
       backgroundIsPlain: isSliver(intersect(box, clip)) && paint.isOnPlainBackground(shownLines, ancestors),
       hiddenWidth: paint.hiddenWidth(shownLines, ancestors) * scale || undefined,
+      code: texts.some((text) => text.parentElement?.closest("code, pre, kbd, samp")),
       caption: node.role ? undefined : texts[0]?.data,
       fontSize: parseFloat(style.fontSize) * scale,
       bold: Number(style.fontWeight) >= 700,
@@ -103,7 +123,7 @@ export function appearanceOf({ element, node, box, clip, texts = [] }, paint, on
       (ancestor) => (ancestor instanceof HTMLLabelElement && controlOfLabel(ancestor)) || ancestor,
     );
     drawn.decorative ||=
-      isWatermark || controls.some((ancestor) => ancestor.matches(":disabled, [aria-disabled=true]"));
+      isWatermark || (alpha > 0 && opacity === 0) || controls.some((ancestor) => ancestor.matches(":disabled, [aria-disabled=true]"));
   }
   if (node.clickable && Math.min(box.width, box.height) < 24) {
     drawn.reachesFurther = hasLargerHitArea(element, box);

@@ -5,13 +5,14 @@ import { flatParent, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { elementAt, isDrawnAbove } from "./hit_test.js";
 import { cachedPerRead } from "./read_cache.js";
 import { scrollPosition, viewportElement } from "./scrollers.js";
+import { mayGenerateBox } from "./style_rules.js";
 import { PSEUDO_ELEMENTS, backgroundAlpha, hasBackground, isTransformed, styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Style } from "./styles.js" */
 
 const BAND_HEIGHT = 200;
-const MAX_PALETTE_SIZE = 200;
+const MAX_PALETTE_SIZE = 400;
 const PICTURE = "img, video, canvas, iframe, svg, picture";
 const CONTROL = "a, button, label, [role=switch], [role=button]";
 
@@ -44,6 +45,12 @@ function blend(colour, behind) {
   const parts = parseColour(colour);
   return parts[3] === 0 ? behind : behind.map((part, i) => Math.round(parts[i] * parts[3] + part * (1 - parts[3])));
 }
+
+/** @type {(colour: number[]) => string} */
+const hex = (colour) => `#${colour.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+
+/** @type {(colour: string, element: Element) => string} How a colour looks on the element's background. */
+export const seenColour = (colour, element) => hex(blend(colour, backgroundOf(element)));
 
 /** @type {() => number[]} What the browser paints behind the page. */
 function canvasColour() {
@@ -78,6 +85,9 @@ const indicatesOverflow = (style) =>
   style.webkitLineClamp !== "none" ||
   style.maskImage !== "none";
 
+/** @type {(style: Style) => boolean} Whether an animation moves it, as in a news ticker. */
+const isAnimatedTrack = (style) => style.animationName !== "none" && isTransformed(style);
+
 /** @type {(element: Element, style: Style) => boolean} Whether it moves its children, as a carousel or a wheel does. */
 const isSlidingTrack = (element, style) =>
   isTransformed(style) && (element.childElementCount > 1 || element.parentElement?.childElementCount !== 1);
@@ -107,7 +117,7 @@ export function unscrollableClip(ancestors) {
       shown = intersect(shown, fromEdges(left, top, right, bottom));
       if (!isIntended) cut = shown;
     }
-    isIntended ||= isSlidingTrack(element, style);
+    isIntended ||= isSlidingTrack(element, style) || isAnimatedTrack(style);
     if (style.position === "fixed") break;
     escapesClip ||= style.position === "absolute";
   }
@@ -135,6 +145,17 @@ function lineColours(element, style) {
   return style.borderLeftWidth === "0px" ? colours : [...colours, style.borderLeftColor];
 }
 
+/** @type {(element: Element) => string[]} The colours of its borders, its icon, and the boxes of `::before` and `::after`. */
+export const decorationsOf = cachedPerRead((element) => {
+  const pseudoColours = (mayGenerateBox(element) ? PSEUDO_ELEMENTS : [])
+    .map((pseudo) => getComputedStyle(element, pseudo))
+    .filter((style) => style.content !== "none" && style.display !== "none" && style.opacity !== "0")
+    .map((style) => style.backgroundColor);
+  return [...lineColours(element, styleOf(element)), ...pseudoColours]
+    .filter((colour) => parseColour(colour)[3] > 0)
+    .map((colour) => seenColour(colour, element));
+});
+
 /** @type {(cover: Element, text: Element, part: Box) => boolean} */
 function hidesByMistake(cover, text, part) {
   const [coverPath, textPath] = [cover, text].map(selfAndAncestors);
@@ -160,8 +181,8 @@ function hidesByMistake(cover, text, part) {
 export class Paint {
   /** @type {Map<number, Element[]>} The elements with a background or a picture, by their place down the page. */
   bands = new Map();
-  /** @type {Map<string, number[]>} */
-  colours = new Map();
+  /** @type {Set<string>} Each colour of a box, a border or an icon. That of an empty box, such as a bar, has its size. */
+  palette = new Set();
 
   /** @param {Element[]} elements */
   constructor(elements) {
@@ -169,9 +190,10 @@ export class Paint {
       const style = styleOf(element);
       const box = boxOf(element);
       if (areaOf(box) === 0 || style.visibility !== "visible") continue;
-      const background = backgroundOf(element);
-      this.addColour(background);
-      for (const colour of lineColours(element, style)) this.addColour(blend(colour, background));
+      const isEmptyBox = !element.hasChildNodes() && element instanceof HTMLElement && backgroundAlpha(style) > 0;
+      const hasSize = isEmptyBox && element.matches("div, span, i, b, li");
+      const size = hasSize ? `:${Math.round(box.width)}x${Math.round(box.height)}` : "";
+      for (const colour of [hex(backgroundOf(element)) + size, ...decorationsOf(element)]) this.addColour(colour);
       if (!hasBackground(style) && !element.matches(PICTURE)) continue;
       for (const band of bandsOf(box)) {
         if (!this.bands.get(band)?.push(element)) this.bands.set(band, [element]);
@@ -179,9 +201,9 @@ export class Paint {
     }
   }
 
-  /** @type {(colour: number[]) => void} */
-  addColour([red, green, blue]) {
-    if (this.colours.size < MAX_PALETTE_SIZE) this.colours.set(`${red},${green},${blue}`, [red, green, blue, 1]);
+  /** @type {(colour: string) => void} */
+  addColour(colour) {
+    if (this.palette.size < MAX_PALETTE_SIZE) this.palette.add(colour);
   }
 
   /** @type {(line: Box, ancestors: Element[]) => Element[]} The painted elements at a line that are not around it. */

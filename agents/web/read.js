@@ -138,7 +138,7 @@ function readNodes(request) {
     for (const caption of item.captions ?? []) emit(caption, index);
   };
   for (const root of roots) emit(root, -1);
-  if (nodes[0]?.drawn) nodes[0].drawn.palette = [...paint.colours.values()];
+  if (nodes[0]?.drawn) nodes[0].drawn.palette = [...paint.palette];
   return { nodes, cutShort: walk.cutShort };
 }
 

@@ -1,12 +1,12 @@
 // An index of the page's style rules that mark an element as pressable (a pointer cursor, `:active` or `:hover`), or
-// that generate text for it.
+// that generate text or a painted box for it.
 
 import { treeScopeOf } from "./flat_tree.js";
 import { isSelector } from "./listeners.js";
 import { cachedPerRead } from "./read_cache.js";
 
 /** @typedef {"pointer" | "active" | "hover"} PressStyle */
-/** @typedef {PressStyle | "text"} RuleKind */
+/** @typedef {PressStyle | "text" | "box"} RuleKind */
 /** @typedef {{selector: string, kind: RuleKind}} Rule */
 /** @typedef {Map<string, Rule[]>} RuleIndex The key is a class, id or tag that the element must have, or `ANY_ELEMENT`. */
 
@@ -54,6 +54,7 @@ function indexRules(index, rules, parents) {
         if (setsPointer) indexSelector(index, selector, "pointer");
         else if (hasState) indexSelector(index, selector);
         if (generatesText) indexSelector(index, selector, "text");
+        if (/:(before|after)$/.test(selector) && rule.style.cssText.includes("background")) indexSelector(index, selector, "box");
       }
       indexRules(index, rule.cssRules, selectors);
     } else if (rule instanceof CSSGroupingRule) {
@@ -111,3 +112,6 @@ export function pressStyleOf(element) {
 
 /** @type {(element: Element) => boolean} This is far cheaper than computing the styles of `::before` and `::after`. */
 export const mayGenerateText = (element) => hasRule(element, "text");
+
+/** @type {(element: Element) => boolean} */
+export const mayGenerateBox = (element) => hasRule(element, "box");

@@ -177,12 +177,18 @@ export class Walk {
     return position === "absolute" ? context.absoluteClip : context.clip;
   }
 
+  /** @type {(box: Box, style: Style) => boolean} A check covers a section below the fold that fades in once it is reached. */
+  mayFadeIn(box, style) {
+    const isInFlow = style.position === "static" || style.position === "relative";
+    return this.texts.forCheck && isInFlow && style.opacity === "0" && box.y >= this.viewport.y + this.viewport.height;
+  }
+
   /** @type {(element: Element, parent: Context) => void} */
   visit(element, parent) {
     const box = boxOf(element);
     if (!this.mayBeInView(element, box, parent)) return;
     const style = styleOf(element);
-    if (isHidden(element, box, style)) return;
+    if (isHidden(element, box, style) && !this.mayFadeIn(box, style)) return;
     if (overlaps(box, parent.clip)) this.elementsInView.push(element);
     if (this.texts.forCheck) this.drawnElements.push(element);
     const { display, position } = style;

@@ -48,10 +48,12 @@ Result<> Review::after_step(const std::string& redacted_source) {
   return {};
 }
 
-void Review::after_flow() {
+Result<> Review::after_flow() {
+  TRY(m_comparer.add_late_errors());
   if (m_run.device == k_built_in_device || is_named_id(m_run.device, k_built_in_device)) {
     m_saver.learn_from_reloads();
   }
+  return {};
 }
 
 Result<> Review::finish() {

@@ -29,7 +29,7 @@ class Review {
   Result<> after_step(const std::string& redacted_source);
 
   /// For a flow that ran to its end, while it still has its device.
-  void after_flow();
+  Result<> after_flow();
 
   /// For a flow that passed: notes what it did not show, and saves the new screens.
   Result<> finish();

@@ -157,7 +157,7 @@ class FlowRunner {
       played = player.play(m_flows[&run - m_runs.data()]);
     }
     if (played) {
-      review.after_flow();
+      played = review.after_flow();
     }
     clean_up(run.device, player);
     redact_secrets(run, player.secrets());

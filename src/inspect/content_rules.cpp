@@ -13,7 +13,7 @@ constexpr size_t k_max_words_around_value = 7;
 
 /// Describes what the node shows that only a programmer was meant to see. Empty if there is nothing.
 std::string describe_leak(const Node& node) {
-  static const RE2 value(R"((?:^|[^\w.])(undefined|NaN|null|Infinity)(?:$|[^\w\s]|\s))");
+  static const RE2 value(R"((?:^|[^\w.])(undefined|NaN|null|Infinity)(?:$|[^\w\s]|\s|(?:k?[gm]|[cm]m|ms|px|[kKMG]B)\b))");
   static const RE2 object_dump(
       R"((\[object \w+\]|Invalid Date|\(null\)|<null>|Optional\(|Instance of '\w+'|\b[a-z]+\.[\w.]+@[0-9a-f]{6,8}\b))");
   static const RE2 placeholder(R"((\{\{.*\}\}|\$\{\w[\w.]*\}|%\{\w+\}|(?:^|\s)%(?:\d\$)?(?:[sd]\b|@)))");
@@ -21,8 +21,15 @@ std::string describe_leak(const Node& node) {
       R"([a-z]\w+(?:\.[a-zA-Z_]\w+){2,}|[a-z]\w+\.[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+|(?i:translation missing|\[missing ).*)");
   static const RE2 domain_or_file_name(
       R"((?:www|com|org|net|io|dev|android|java)\..*|.*\.(?:[a-z]{2}|com|org|net|edu|gov|app|dev|social|info|txt|pdf|png|jpe?g|zip|json|html))");
-  const std::string& text = drawn_text(node);
+  static const RE2 bad_address(R"([/=](undefined|NaN|\[object(?: |%20)\w+\])(?:$|[/?&#]))");
+  const std::string& text = drawn_text(node).empty() ? node.hint : drawn_text(node);
   std::string found;
+  if (node.role == Role::link && RE2::PartialMatch(node.key, bad_address, &found)) {
+    return "its address has " + quote(found);
+  }
+  if (node.drawn && node.drawn->is_code) {
+    return "";
+  }
   if (RE2::PartialMatch(text, object_dump, &found) ||
       (split(text, ' ').size() <= k_max_words_around_value && RE2::PartialMatch(text, value, &found) &&
        (found != "Infinity" || text.find_first_of("$%€£") != std::string::npos))) {
@@ -56,6 +63,9 @@ void check_content(Inspection& inspection) {
   std::vector<int> texts = inspection.texts;
   for (int i = 0; i < screen.tree.size(); ++i) {  // A native tree may have the words of what is out of view.
     if (!screen.tree.nodes[i].drawn && screen.places[i].is_offscreen() && screen.places[i].scroller >= 0) {
+      texts.push_back(i);
+    }
+    if (inspection.is_reachable[i] && (screen.tree.nodes[i].role == Role::link || !screen.tree.nodes[i].hint.empty())) {
       texts.push_back(i);
     }
   }

@@ -15,6 +15,16 @@ Rect letter_box(const Rect& line) {
   return {line.x, line.y + line.height * 0.2, line.width, line.height * 0.6};
 }
 
+/// Whether a control that shows the rest of a text, such as "Read more", comes just below the cut.
+bool has_more_button(const Screen& screen, const Rect& cut) {
+  constexpr double k_max_gap = 60;
+  return std::ranges::any_of(screen.entries, [&](const Entry& entry) {
+    const Node& node = screen.node(entry);
+    return is_control(entry.role) && std::abs(node.frame.y - cut.bottom()) < k_max_gap &&
+           (node.expanded == Tristate::no || fold_case(entry.label).ends_with("more"));
+  });
+}
+
 void check_cut_text(Inspection& inspection, int index) {
   const Drawn& drawn = *inspection.tree.nodes[index].drawn;
   double cut_width = 0;
@@ -27,7 +37,7 @@ void check_cut_text(Inspection& inspection, int index) {
   const Rect& screen = inspection.tree.screen;
   if (cut_width > drawn.font_size / 4 && drawn.cut->x <= screen.x && drawn.cut->right() >= screen.right()) {
     inspection.report(Rule::overflow, index, fmt::format("it runs {} past the side of the screen", rounded(cut_width)));
-  } else if (cut_width > drawn.font_size / 4 || cut_height > 1) {
+  } else if (cut_width > drawn.font_size / 4 || (cut_height > 1 && !has_more_button(inspection.screen, *drawn.cut))) {
     inspection.report(Rule::clipped, index,
                       fmt::format("{} of its {} is cut off", rounded(std::max(cut_width, cut_height)),
                                   cut_width > cut_height ? "width" : "height"));
@@ -191,18 +201,50 @@ std::vector<int> system_bars(const Inspection& inspection) {
   return bars;
 }
 
-/// Whether a page's fixed header or footer covers the node. A bar that is itself covered does not count.
-bool is_under_app_bar(const Inspection& inspection, int index) {
+/// A page's fixed headers and footers. A bar that is itself covered does not count.
+std::vector<int> app_bars(const Inspection& inspection) {
   const Tree& tree = inspection.tree;
-  for (int i = 0; i < tree.size() && tree.nodes[index].drawn; ++i) {
-    const Rect& frame = tree.nodes[i].frame;
-    if (tree.nodes[i].occludes && is_shaped_like_bar(frame, tree.screen, 100) &&
-        inspection.screen.places[i].is_hittable() && !tree.contains(i, index) && !tree.contains(index, i) &&
-        frame.intersect(tree.nodes[index].frame).area() > tree.nodes[index].frame.area() * 0.9) {
-      return true;
+  std::vector<int> bars;
+  for (int i = 0; i < tree.size(); ++i) {
+    if (tree.nodes[i].occludes && tree.nodes[i].drawn && is_shaped_like_bar(tree.nodes[i].frame, tree.screen, 100) &&
+        inspection.screen.places[i].is_hittable()) {
+      bars.push_back(i);
     }
   }
-  return false;
+  return bars;
+}
+
+/// Whether the node stays under the bar, however far its page is scrolled.
+bool stays_under_bar(const Inspection& inspection, int index, int bar) {
+  const Tree& tree = inspection.tree;
+  const std::vector<Place>& places = inspection.screen.places;
+  const Rect& cover = tree.nodes[bar].frame;
+  Rect frame = tree.nodes[index].frame;
+  if (tree.contains(bar, index) || tree.contains(index, bar)) {
+    return false;
+  }
+  for (int scroller = places[index].scroller; scroller >= 0; scroller = places[scroller].scroller) {
+    if (tree.contains(scroller, bar)) {
+      return false;  // The bar is sticky, and has a place of its own in the page.
+    }
+    const ScrollPosition position = tree.nodes[scroller].position.value_or(ScrollPosition());
+    frame.y += cover.y <= tree.screen.y ? position.offset.y : position.offset.y - position.limit.y;
+  }
+  return frame.intersect(cover).area() > frame.area() * 0.9;
+}
+
+void check_app_bars(Inspection& inspection) {
+  const std::vector<int> bars = app_bars(inspection);
+  for (const Entry& entry : inspection.screen.entries) {
+    const Place& place = inspection.screen.place(entry);
+    // A text under a bar that is out of view may show through it.
+    const bool is_hidden = place.visibility == Visibility::covered ||
+                           (entry.role < Role::key && place.is_offscreen() && inspection.is_reachable[entry.node]);
+    if (is_hidden && inspection.screen.node(entry).drawn && (entry.role < Role::key || !entry.label.empty()) &&
+        std::ranges::any_of(bars, [&](int bar) { return stays_under_bar(inspection, entry.node, bar); })) {
+      inspection.report(Rule::under_bar, entry.node, "a bar of the app hides it, and no scrolling frees it");
+    }
+  }
 }
 
 void check_control(Inspection& inspection, const Entry& entry, const std::vector<int>& bars) {
@@ -219,9 +261,6 @@ void check_control(Inspection& inspection, const Entry& entry, const std::vector
                       rounded(node.frame.height / inspection.unit),
                       under.y < inspection.tree.screen.centre().y ? "status" : "navigation"));
     }
-  }
-  if (is_fixed && place.visibility == Visibility::covered && is_under_app_bar(inspection, entry.node)) {
-    inspection.report(Rule::under_bar, entry.node, "a bar of the app hides it, and it does not scroll");
   }
   if (!inspection.is_reachable[entry.node] || !place.cover.empty()) {
     return;
@@ -256,6 +295,7 @@ void check_layout(Inspection& inspection) {
   }
   check_overlaps(inspection);
   check_hidden_texts(inspection);
+  check_app_bars(inspection);
   if (!check_sideways_page(inspection)) {
     check_overflow(inspection);
   }

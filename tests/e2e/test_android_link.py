@@ -104,7 +104,7 @@ def test_the_slot_is_given_up_when_asked_and_when_idle(android):
     android("ui")
     assert android.record()["agent"]
     until(lambda: dump() == 0)
-    assert android("tap", "Like 10") == '~ @2 Button "Liked 11"'
+    assert android("tap", "Like 10") == '~ @1 Button "Liked 11"'
     android("daemon", "stop")
     assert not android.record()["agent"]
 

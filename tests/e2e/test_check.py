@@ -27,6 +27,7 @@ FINE = """<p style='width: 90px; overflow: hidden; white-space: nowrap; text-ove
 <div style='overflow: hidden'><div style='display: flex; transform: translateX(-20px)'><p style='flex: 0 0 390px'>First slide<p>Second</div></div>
 <p>In C, dereferencing a null pointer is undefined behaviour, says <a href=#a>it</a> at www.example.org</p>
 <h2 style='background: linear-gradient(90deg, #00a, #a00); background-clip: text; color: transparent'>Gradient title</h2>
+<div style='height: 24px; width: 90px; overflow: hidden'>A long story in a few lines</div><button style='min-height: 30px'>Read more</button><pre>x = null</pre>
 <button disabled style='color: #ccc'>Later</button><label><input type=checkbox> Agree</label>"""
 
 
@@ -79,6 +80,13 @@ def test_the_whole_page_is_checked_and_advice_comes_last(phone):
     rules = ["error:", "leaked-value", "contrast", "broken-image", "covered", "advice,", "contrast", "hint:"]
     assert [line.split()[0] for line in lines] == rules, lines
     assert lines[-2].endswith("(and 1 more)")
+
+
+def test_what_no_scrolling_frees_from_a_bar_is_a_fault(phone):
+    bar = "<nav style='position: fixed; inset: auto 0 0; height: 90px; background: #eee'>Home</nav>"
+    for padding, faults in [(0, [("under-bar", "Pay")]), (100, [])]:
+        phone.show(f"<div style='padding: 2000px 0 {padding}px'><button style='height: 40px'>Pay</button></div>{bar}")
+        assert faults_of(phone) == faults
 
 
 def test_a_blank_page_an_error_page_and_an_exception_are_faults(phone):

@@ -79,7 +79,7 @@ def size_of(video):
 
 
 def test_simctl_records_and_is_stopped_by_sigint_alone(simulator, tmp_path):
-    (tmp_path / "a.mp4").write_text("an older one")
+    (tmp_path / "a.mp4").write_text("an older one. Written by tapsight")
     simulator("record-video", "start", "--output", tmp_path / "a.mp4")
     assert simulator.sim.recording
     simulator("record-video", "stop")

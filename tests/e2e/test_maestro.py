@@ -171,8 +171,8 @@ def test_what_cannot_run_is_refused_before_the_first_step(cold, tmp_path, comman
     cold.cwd = tmp_path
     (tmp_path / "a.yaml").write_text(f"appId: x\n---\n- launchApp\n{commands}")
     (tmp_path / "b.yaml").write_text("appId: x\n---\n- runFlow: a.yaml")
-    (tmp_path / "index.html").write_text("<title>tapsight: 1 of 1 flow passed</title>")
-    (tmp_path / "a.xml").write_text('<testsuites name="tapsight" tests="1" errors="0"/>')
+    (tmp_path / "index.html").write_text("<!doctype html><title>tapsight: 1 of 1 flow passed</title>")
+    (tmp_path / "a.xml").write_text('<?xml version="1.0"?><testsuites name="tapsight" tests="1" errors="0"/>')
     done = cold.call("run", "a.yaml", "--report", ".", "--junit", "a.xml")
     assert (done.returncode, cause in done.stderr) == (65, True), done.stderr
     assert "No flow was run" in (tmp_path / "index.html").read_text()

@@ -11,7 +11,7 @@ from harness import THOROUGH
 REGRESSIONS = {
     "price.textContent = 'Green tea, $125.00'": '~ "Green tea, $125.00", was "Green tea, $12.50"',
     "noLikes = true": '- Button "Like" in each live row',
-    "stock.style.color = '#fff'": '"14 in stock" is #ffffff on #ffffff, was',
+    "stock.style.color = '#fff'": '"14 in stock" is #ffffff 16px on #ffffff, was',
     "add.onclick = () => { cart.textContent = '1 item, $12.50'; console.error('no stock') }": '! error "no stock"',
     "add.style.width = '220px'": '~ Button "Add to cart" is 220x38',
     "stock.textContent = '15 in stock'": '"15 in stock", was',
@@ -25,7 +25,7 @@ REGRESSIONS = {
     "add.onclick = null": '"Your cart is empty", was "1 item, $12.50"',
     "add.onclick = () => cart.textContent = `1 item, $${0 / 0}`": "! fault leaked-value",
     "add.onclick = () => { cart.textContent = '1 item, $12.50'; null.x }": '! error "TypeError',
-    "price.style.marginLeft = '40px'": '"Green tea, $12.50" is 330x24',
+    "price.style.marginLeft = '40px'": '"Green tea, $12.50" moved 40 right',
     "document.querySelector('main').style.marginTop = '30px'": "moved 30 down",
     "price.before(stock)": "moved 40 up",
     "news.remove()": '- Heading "Just sold"',
@@ -125,3 +125,34 @@ def test_toasts_times_and_what_is_below_the_fold_are_compared(desk):
     saved = desk.cwd / "a.screens"
     saved.write_text(saved.read_text().replace("\n", '\nignore "Total <any>"\n', 1))
     assert "2 ignored lines" in (done := run("--against", total="$0")).stdout and done.returncode == 0, done
+
+
+STYLED = """<style>.on::after { content: ''; display: block; height: 2px; background: red }</style>
+<h1 style='text-align: center'>Title</h1><p>It is <b style='color: green'>paid</b></p><p id=small>Terms</p>
+<button class=on>One</button><button class=off>Two</button><input type=password aria-label=Key value=hunter22>
+<select aria-label=Size><option>S<option>L</select><div style='width: 200px; height: 4px; background: blue'></div>
+<section style='margin-top: 2000px; opacity: 0'>Only $12</section>"""
+RESTYLINGS = {
+    ("center", "right"): '"Title" moved',
+    ("green", "red"): '"It is paid" is #000000 16px #ff0000',
+    ("id=small", "style='font-size: 5px; height: 19px'"): '"Terms" is #000000 5px',
+    ("class=off", "class=on"): 'Button "Two" is',
+    ("type=password", ""): 'TextField "Key"',
+    ("<option>L", ""): 'options="S"',
+    ("$12", "$99"): '"Only $99"',
+}
+
+
+def test_styles_options_and_sections_that_fade_in_are_compared(desk):
+    (desk.cwd / "a.flow").write_text("open ${APP}")
+
+    def run(option, *changes):
+        page = STYLED
+        for change in changes:
+            page = page.replace(*change)
+        return desk.call("run", "a.flow", "--var", f"APP={desk.site.add(page)}", option, ".", "--watch", "0").stderr
+
+    assert run("--save-screens") == run("--against") == ""
+    report = run("--against", *RESTYLINGS)
+    assert [line for line in RESTYLINGS.values() if line not in report] == [], report
+    assert "+ colour #0000ff:20x4" in run("--against", ("200px; height", "20px; height"))

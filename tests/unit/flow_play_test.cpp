@@ -193,7 +193,7 @@ TEST_F(FlowWithPictures, ComparesItsScreensWithTheSavedOnes) {
   const Lines against = {"--against", path("screens"), "--watch", "150ms"};
   const std::string flow = "tap 'Contact 1'\nassert 'Contact 1'\ntap 'Contact 2'";
   EXPECT_EQ(play("a.flow", flow, against), "bad_input: there is no screens/a.screens");
-  write("screens/a.screens", "# tapsight screens 2\n<<<<<<< HEAD\nignore \"Ad\"");
+  write("screens/a.screens", "# tapsight screens 1\n<<<<<<< HEAD\nignore \"Ad\"");
   write("screens/a.pictures/3.jpg", "from a longer flow");
   EXPECT_EQ(play("a.flow", flow, {"--save-screens", path("screens"), "--watch", "1ms"}), k_flow_passed);
   EXPECT_THAT(read("screens/a.screens"), HasSubstr("\nignore \"Ad\"\n"));

@@ -222,7 +222,7 @@ TEST(UnderBarRule, ReportsFixedControlsUnderTheSystemsBars) {
 TEST(UnderBarRule, ReportsAControlThatAPagesFooterHides) {
   const Node pay = page_button("Pay", {20, 750, 200, 40});
   EXPECT_THAT(faults_in(page({pay, {.frame = {0, 740, 400, 60}, .occludes = true}})),
-              ElementsAre(R"(under-bar Button "Pay": a bar of the app hides it, and it does not scroll)"));
+              ElementsAre(R"(under-bar Button "Pay": a bar of the app hides it, and no scrolling frees it)"));
   EXPECT_THAT(faults_in(page({pay, {.frame = {0, 400, 400, 400}, .occludes = true}})), IsEmpty());
 }
 

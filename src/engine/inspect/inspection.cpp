@@ -28,8 +28,13 @@ Json whole_screen_fault(const Screen& screen, Rule rule, const std::string& labe
 }
 
 bool is_blank(const Screen& screen) {
-  const auto draws_something = [&](const Entry& entry) { return entry.opaque || !screen.visible(entry); };
-  return find_busy_signs(screen.tree).blank && std::ranges::none_of(screen.entries, draws_something);
+  const auto has_entry = [&](Visibility visibility) {
+    return std::ranges::any_of(screen.entries, [&](const Entry& entry) { return screen.place(entry).visibility == visibility; });
+  };
+  const auto is_drawing = [&](const Entry& entry) { return entry.opaque && screen.visible(entry); };
+  // A page whose first screen is empty has its content further down, unless something has covered that screen.
+  return find_busy_signs(screen.tree).blank && std::ranges::none_of(screen.entries, is_drawing) &&
+         (has_entry(Visibility::covered) || !has_entry(Visibility::offscreen));
 }
 
 Result<std::optional<Image>> take_picture(Session& session, const Screen& screen) {

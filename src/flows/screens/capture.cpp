@@ -16,6 +16,32 @@ void convert_to_format_1(SavedScreen& screen) {
   std::ranges::transform(screen.notices, screen.notices.begin(), to_format_1);
 }
 
+std::vector<std::string> take_logged_errors(Session& session) {
+  session.collect_reports();
+  Journal& journal = session.memory().journal;
+  std::vector<std::string> lines;
+  for (const Report& error : journal.errors_after(std::exchange(journal.read_up_to["saved screens"], journal.written))) {
+    if (std::string line = saved_notice("error", error.text); std::ranges::count(lines, line) == 0) {
+      lines.push_back(std::move(line));
+    }
+  }
+  return lines;
+}
+
+Result<std::vector<std::string>> read_late_errors(Session& session, const Nothing& /*input*/) {
+  constexpr Millis k_max_wait = 2s;
+  const auto is_late_work = [](const Pending& work) {
+    using Kind = Pending::Kind;
+    return work.kind == Kind::slow_timer || work.kind == Kind::lingering || work.kind == Kind::late_request;
+  };
+  for (const Instant deadline = after(k_max_wait); !passed(deadline); TRY(session.pause(k_watch_interval))) {
+    if (const Result<View> view = session.look({.max_wait = 1ms}); !view || std::ranges::none_of(view->pending, is_late_work)) {
+      break;
+    }
+  }
+  return take_logged_errors(session);
+}
+
 Result<SavedScreen> read_saved_screen(Session& session, const CaptureOptions& options) {
   const bool is_format_1 = options.version == 1;
   Inspected inspected = TRY(inspect_screen(
@@ -28,13 +54,7 @@ Result<SavedScreen> read_saved_screen(Session& session, const CaptureOptions& op
                        [&](const Json& fault) { return std::ranges::count(rules, text_at(fault, "rule")) > 0; });
   SavedScreen screen =
       saved_screen(inspected.view.screen, inspected.picture ? &*inspected.picture : nullptr, faults, !is_format_1);
-  Journal& journal = session.memory().journal;
-  for (const Report& error :
-       journal.errors_after(std::exchange(journal.read_up_to["saved screens"], journal.written))) {
-    if (std::string line = saved_notice("error", error.text); std::ranges::count(screen.notices, line) == 0) {
-      screen.notices.push_back(std::move(line));
-    }
-  }
+  screen.notices = take_logged_errors(session);
   if (is_format_1) {
     convert_to_format_1(screen);
   }
@@ -42,6 +62,7 @@ Result<SavedScreen> read_saved_screen(Session& session, const CaptureOptions& op
 }
 
 const Procedure capture_screen("capture-screen", read_saved_screen);
+const Procedure late_errors("late-errors", read_late_errors);
 
 }  // namespace
 
@@ -61,6 +82,10 @@ Result<SavedScreen> ScreenCapture::capture(const CaptureOptions& options) {
     }
   }
   return std::move(reply.output);
+}
+
+Result<std::vector<std::string>> ScreenCapture::await_late_errors() {
+  return TRY(m_client.call(late_errors)).output;
 }
 
 Result<Looks> ScreenCapture::watch(SavedScreen first, Millis max_time, int version) {

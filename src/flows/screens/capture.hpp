@@ -22,6 +22,9 @@ class ScreenCapture {
   /// The screen has the notices and the logged errors that have come since the previous capture.
   Result<SavedScreen> capture(const CaptureOptions& options);
 
+  /// Waits a little for timers that the last action set, and returns the errors since the previous capture.
+  Result<std::vector<std::string>> await_late_errors();
+
   /// Looks again and again with no input, for half of `max_time`, or for all of it while that could show more noise.
   Result<Looks> watch(SavedScreen first, Millis max_time, int version);
 

@@ -74,8 +74,8 @@ Result<LineChanges> ScreenComparer::compare_patiently(size_t index, SavedScreen&
   };
   for (const Instant deadline = after(m_watch);; TRY(m_client.cancel().sleep(k_watch_interval))) {
     LineChanges result = compare_once(index, current);
-    if (std::ranges::all_of(result.changes, is_reported) || !std::ranges::all_of(result.unexpected, was_there) ||
-        current.lines.size() < 2 || passed(deadline)) {
+    const bool may_be_late = current.is_loading || (std::ranges::all_of(result.unexpected, was_there) && current.lines.size() > 1);
+    if (std::ranges::all_of(result.changes, is_reported) || !may_be_late || passed(deadline)) {
       return result;
     }
     SavedScreen latest = TRY(m_capture.capture({}));
@@ -153,6 +153,20 @@ Result<std::vector<std::string>> ScreenComparer::compare(SavedScreen current) {
         read_file(picture_file(m_folder, m_run, index), k_max_saved_picture_bytes).value_or("");
   }
   return std::move(result.changes);
+}
+
+Result<> ScreenComparer::add_late_errors() {
+  if (m_visits.empty() || m_saved.version == 1) {
+    return {};
+  }
+  SavedScreen late{.notices = TRY(m_capture.await_late_errors())};
+  remove_ignored(late, m_saved.ignored);
+  for (const std::string& notice : late.notices) {
+    if (!is_expected(notice, m_visits.back().saved) && m_reported.insert("! " + notice).second) {
+      m_run.results.back().findings.push_back("! " + notice);
+    }
+  }
+  return {};
 }
 
 void ScreenComparer::finish() {

@@ -21,6 +21,9 @@ class ScreenComparer {
   /// The differences of the screen after the latest step, apart from those that an earlier step showed.
   Result<std::vector<std::string>> compare(SavedScreen current);
 
+  /// Notes the errors of work that the last step began, and that outlasted its answer.
+  Result<> add_late_errors();
+
   /// For a flow that ran to its end: notes the saved screens that it did not reach, and the toasts that never came.
   void finish();
 

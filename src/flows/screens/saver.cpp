@@ -1,29 +1,59 @@
 #include "flows/screens/saver.hpp"
 
+#include <re2/re2.h>
+
 #include "base/os/own_files.hpp"
 #include "base/text.hpp"
 #include "inspect/saved/pattern.hpp"
+#include "inspect/saved/pairing.hpp"
 
 namespace tapsight {
 namespace {
 
 constexpr int k_reloads = 3;
 
-/// Keeps the `ignore` lines that the user has written in the file that is about to be replaced.
-void keep_ignored(SavedScreens& saved, const Path& file) {
-  // The other lines are dropped first, since a file with a merge conflict is mended by saving it again.
-  std::vector<std::string> lines = split(read_text_file(file, k_max_screens_file_bytes).value_or(""), '\n');
-  std::erase_if(lines, [](const std::string& line) {
-    return !line.starts_with(k_screens_heading) && !line.starts_with("$ ") && !line.starts_with("ignore ");
+/// A line keeps the placeholders that it had, if they still match. The user may have written them.
+void keep_placeholders(SavedScreen& screen, const SavedScreen& old) {
+  LinePairing pairing(old.lines, screen.lines);
+  pairing.pair_in_place([](const SavedLine& before, const SavedLine& now) {
+    return before.text == now.text || (count_placeholders(before.text) > 0 && Pattern(before.text).matches(now.text));
   });
-  const SavedScreens old = parse_screens(join(lines, "\n"), "").value_or(SavedScreens());
+  for (size_t i = 0; i < old.lines.size(); ++i) {
+    if (pairing.of_first[i] >= 0) {
+      screen.lines[pairing.of_first[i]].text = old.lines[i].text;
+    }
+  }
+}
+
+/// Keeps what the user has written in the file that is about to be replaced.
+void keep_edits(SavedScreens& saved, const Path& file) {
+  // A file with a merge conflict is mended by saving it again.
+  static const RE2 conflict_marker("(?m)^(?:<{7}|={7}|>{7}|\\|{7}).*");
+  std::string text = read_text_file(file, k_max_screens_file_bytes).value_or("");
+  RE2::GlobalReplace(&text, conflict_marker, "");
+  const SavedScreens old = parse_screens(text, "").value_or(SavedScreens());
   saved.ignored = old.ignored;
   auto next = saved.screens.begin();
   for (const SavedScreen& screen : old.screens) {
     if (const auto same = std::ranges::find(next, saved.screens.end(), screen.step, &SavedScreen::step);
         same != saved.screens.end()) {
       same->ignored = screen.ignored;
+      if (old.version > 1) {
+        keep_placeholders(*same, screen);
+      }
       next = same + 1;
+    }
+  }
+}
+
+/// A number that differs between loads, such as a render time, may be on any page. Any other part must be in its place.
+void apply_pattern(const SavedLine& learnt, SavedScreen& screen) {
+  const bool has_words = alphanumerics(learnt.text.substr(role_of(learnt.text).size())).size() >= count_placeholders(learnt.text) + 2;
+  const bool is_anywhere = has_words && learnt.text.find("<any>") == std::string::npos;
+  const Pattern pattern(learnt.text);
+  for (SavedLine& line : screen.lines) {
+    if ((is_anywhere || (!has_moved(line.frame, learnt.frame) && line.colours == learnt.colours)) && pattern.matches(line.text)) {
+      line.text = learnt.text;
     }
   }
 }
@@ -32,10 +62,13 @@ void keep_ignored(SavedScreens& saved, const Path& file) {
 
 Result<> check_screens_replaceable(const FlowRun& run, const Path& folder) {
   const Path file = screens_file(folder, run);
-  if (read_text_file(file, k_max_screens_file_bytes).value_or("").starts_with(k_screens_heading)) {
-    return {};  // Its pictures are ours too.
+  const std::string old = read_text_file(file, k_max_screens_file_bytes).value_or("");
+  if (old.starts_with(fmt::format("{}1", k_screens_heading))) {
+    return {};  // Its pictures are ours too, although they do not say so.
   }
-  TRY(check_replaceable(file, fmt::format("\\A{}", k_screens_heading)));
+  if (!old.starts_with(k_screens_heading)) {
+    TRY(check_replaceable(file, fmt::format("\\A{}", k_screens_heading)));
+  }
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(picture_file(folder, run, 0).parent_path(), ignored)) {
     if (entry.path().extension() == ".jpg" && parse_number(entry.path().stem().string())) {
@@ -47,6 +80,14 @@ Result<> check_screens_replaceable(const FlowRun& run, const Path& folder) {
 
 Result<> ScreenSaver::add(SavedScreen screen) {
   const std::string step = screen.step;
+  // What is saved must be the content, and not the wait for it.
+  for (const Instant deadline = after(m_watch); screen.is_loading && !passed(deadline) && !m_keeps_loading;) {
+    TRY(m_client.cancel().sleep(k_watch_interval));
+    SavedScreen latest = TRY(m_capture.capture({}));
+    latest.notices.insert(latest.notices.begin(), screen.notices.begin(), screen.notices.end());
+    screen = std::move(latest);
+  }
+  m_keeps_loading = screen.is_loading;
   // A step that has only set a control's value or state needs no watching.
   const bool is_known = !m_had_noise && std::ranges::all_of(screen.lines, [&](const SavedLine& line) {
     return m_still_lines.contains(role_and_label_of(line.text));
@@ -100,22 +141,17 @@ void ScreenSaver::learn_from_reloads() {
     return;
   }
   for (const SavedLine& line : learn_noise(*looks).screen.lines) {
-    // The pattern is applied to every screen, so it must have words that tell its line from others.
-    if (line.is_row() || line.text.find("<n>") == std::string::npos || line.text.find("<any>") != std::string::npos ||
-        alphanumerics(line.text.substr(role_of(line.text).size())).size() < count_placeholders(line.text) + 2) {
-      continue;
-    }
-    const Pattern pattern(line.text);
+    const bool varies = line.text.find("<n>") != std::string::npos || line.text.find("<any>") != std::string::npos;
     for (SavedScreen& screen : m_saved.screens) {
-      for (SavedLine& saved : screen.lines) {
-        saved.text = pattern.matches(saved.text) ? line.text : saved.text;
+      if (varies && !line.is_row()) {
+        apply_pattern(line, screen);
       }
     }
   }
 }
 
 Result<> ScreenSaver::write(const Path& folder) {
-  keep_ignored(m_saved, screens_file(folder, m_run));
+  keep_edits(m_saved, screens_file(folder, m_run));
   const std::string text = screens_text(m_saved);
   if (text.size() > k_max_screens_file_bytes) {
     return fail(Code::unsupported, "the flow's screens take more than 64 MB", "split the flow");

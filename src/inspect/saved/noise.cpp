@@ -35,6 +35,24 @@ bool has_other_lines(const Lines& first, const Lines& second) {
   return first.size() != second.size() || std::ranges::count(pair_looks(first, second).of_first, -1) > 0;
 }
 
+/// For each line, whether its list has a line with no partner. Like siblings count as a list if two of them have none.
+std::vector<bool> are_in_changed_lists(const Lines& lines, const std::vector<int>& partners) {
+  const auto kind_of = [](const SavedLine& line) { return std::tuple(line.parent, role_of(line.text), line.colours); };
+  std::set<int> lists;
+  std::map<std::tuple<int, std::string, std::string>, int> siblings;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (partners[i] < 0) {
+      lists.insert(lines[i].list);
+      siblings[kind_of(lines[i])] += lines[i].parent >= 0 ? 1 : 0;
+    }
+  }
+  std::vector<bool> found;
+  for (const SavedLine& line : lines) {
+    found.push_back((line.list != 0 && lists.contains(line.list)) || siblings[kind_of(line)] >= 2);
+  }
+  return found;
+}
+
 /// The lines that stand for a feed: one for each role and colour that its rows have.
 Lines row_kinds(const std::vector<Lines>& looks) {
   struct Samples {
@@ -93,9 +111,7 @@ class NoiseLearner {
         std::ranges::move(row_kinds(gaps.at(i)), std::back_inserter(lines));
       }
     }
-    if (std::ranges::all_of(m_looks, [&](const SavedScreen* look) { return look->palette == m_first.palette; })) {
-      m_learnt.screen.palette = m_first.palette;
-    }
+    learn_palette();
     for (const SavedLine& fault : m_first.faults) {
       m_learnt.screen.faults.push_back({to_pattern(fault.text), fault.frame});
     }
@@ -125,26 +141,15 @@ class NoiseLearner {
     for (size_t look = 0; look < m_looks.size(); ++look) {
       const LinePairing& pairing = m_pairings[look];
       const Lines& lines = m_looks[look]->lines;
-      const std::set<int> shrunk = lists_with_unpaired_lines(m_first.lines, pairing.of_first);
-      const std::set<int> grown = lists_with_unpaired_lines(lines, pairing.of_second);
+      const std::vector<bool> has_shrunk = are_in_changed_lists(m_first.lines, pairing.of_first);
+      const std::vector<bool> has_grown = are_in_changed_lists(lines, pairing.of_second);
       for (size_t i = 1; i < m_first.lines.size(); ++i) {  // The header is always one.
-        const int partner = pairing.of_first[i];
-        if (partner < 0 || shrunk.contains(m_first.lines[i].list) || grown.contains(lines[partner].list)) {
+        if (const int partner = pairing.of_first[i]; partner < 0 || has_shrunk[i] || has_grown[partner]) {
           is_anchor[i] = false;
         }
       }
     }
     return is_anchor;
-  }
-
-  static std::set<int> lists_with_unpaired_lines(const Lines& lines, const std::vector<int>& partners) {
-    std::set<int> lists;
-    for (size_t i = 0; i < lines.size(); ++i) {
-      if (partners[i] < 0 && lines[i].list != 0) {
-        lists.insert(lines[i].list);
-      }
-    }
-    return lists;
   }
 
   /// For each anchor that other lines follow, those lines in each look.
@@ -194,6 +199,17 @@ class NoiseLearner {
       m_learnt.brief.insert(line.text);
     }
     return line;
+  }
+
+  void learn_palette() {
+    std::vector<std::string>& palette = m_learnt.screen.palette;
+    palette = m_first.palette;
+    if (is_noise([&](size_t a, size_t b) { return m_looks[a]->palette != m_looks[b]->palette; })) {
+      for (const SavedScreen* look : m_looks) {
+        std::erase_if(palette, [&](const std::string& colour) { return !std::ranges::binary_search(look->palette, colour); });
+      }
+      palette.emplace_back(k_other_colours);
+    }
   }
 
   void learn_notices() {

@@ -31,7 +31,7 @@ const std::string& date_regex() {
 
 const std::string& age_regex() {
   static const std::string regex =
-      fmt::format(R"((?:{}|(?i:\b(?:\d+|an?) (?:months?|years?) ago\b)))", k_format_1_age_regex);
+      fmt::format(R"((?:{}|(?i:\b(?:\d+|an?) (?:months?|years?|(?:sec|min|hr)\.) ago\b)))", k_format_1_age_regex);
   return regex;
 }
 

@@ -1,5 +1,7 @@
 #include "inspect/saved/saved_screen.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "inspect/patch.hpp"
 #include "screen/render/outline.hpp"
@@ -7,35 +9,58 @@
 namespace tapsight {
 namespace {
 
+constexpr size_t k_max_saved_options_length = 10'000;
+
 Rect rounded_rect(const Rect& frame) {
   return {std::round(frame.x), std::round(frame.y), std::round(frame.width), std::round(frame.height)};
 }
 
-/// The colours of the entry's texts, and then the colour behind them.
-std::string colours_of(const Screen& screen, const Entry& entry, const Image* picture) {
+/// The colours of a native entry's texts in the picture, and then the colour behind them.
+std::string colours_in_picture(const Screen& screen, const Entry& entry, const Image& picture) {
   std::vector<std::string> inks;
   std::string background;
   std::vector<int> nodes = entry.text_nodes;
   nodes.push_back(entry.node);
   for (const int index : nodes) {
-    if (index < 0) {
+    if (index < 0 || !screen.places[index].is_hittable()) {
       continue;
     }
-    std::string ink;
-    if (const std::optional<Drawn>& drawn = screen.tree.nodes[index].drawn) {
-      ink = drawn->opacity > 0 ? hex(blend(drawn->colour, drawn->opacity, drawn->background)) : "";
-      background = hex(drawn->background);
-    } else if (picture != nullptr && screen.places[index].is_hittable()) {
-      if (const Patch patch(*picture, screen.tree.screen, screen.places[index].visible); patch.area() > 0) {
-        ink = hex(patch.ink());
-        background = hex(patch.background());
+    if (const Patch patch(picture, screen.tree.screen, screen.places[index].visible); patch.area() > 0) {
+      background = hex(patch.background());
+      if (std::ranges::count(inks, hex(patch.ink())) == 0) {
+        inks.push_back(hex(patch.ink()));
       }
     }
-    if (!ink.empty() && std::ranges::count(inks, ink) == 0) {
-      inks.push_back(ink);
+  }
+  return background.empty() ? "" : join(inks, " ") + " on " + background;
+}
+
+/// How a page draws the entry and what is folded into it. `entry_at` is from `Screen::entry_indexes`.
+std::string declared_style(const Screen& screen, const Entry& entry, const std::vector<int>& entry_at) {
+  const std::vector<Node>& nodes = screen.tree.nodes;
+  std::vector<std::string> words;
+  for (int i = entry.node; i < nodes[entry.node].end; i = i != entry.node && entry_at[i] >= 0 ? nodes[i].end : i + 1) {
+    if (const std::optional<Drawn>& drawn = nodes[i].drawn; drawn && (i == entry.node || entry_at[i] < 0) &&
+        !drawn->style.empty() && (words.empty() || words.back() != drawn->style)) {
+      words.push_back(drawn->style);
     }
   }
-  return background.empty() ? "" : normalize_space(join(inks, " ") + " on " + background);
+  words.push_back("on " + hex(nodes[entry.node].drawn.value_or(Drawn()).background));
+  return join(words, " ");
+}
+
+/// A page's text is placed by its letters, which move with its alignment while its block does not.
+Rect drawn_frame(const Node& node) {
+  Rect letters;
+  for (const Rect& line : node.drawn && !node.touchable() ? node.drawn->lines : std::vector<Rect>()) {
+    letters = letters.unite(line);
+  }
+  return letters.empty() ? node.frame : letters;
+}
+
+bool shows_loading(const Screen& screen, const Entry& entry) {
+  static const RE2 loading(R"((?i)(?:loading|saving|please wait)(?:[\pL ]{0,20}(?:…|\.\.\.))?)");
+  return screen.visible(entry) && ((entry.role == Role::progress && screen.node(entry).value.empty()) || RE2::FullMatch(entry.label, loading));
 }
 
 /// The entry's line, without the marks that say it is out of view. Its frame says that, and may be free to move.
@@ -68,19 +93,30 @@ std::vector<int> list_numbers(const Screen& screen) {
 SavedScreen saved_screen(const Screen& screen, const Image* picture, const Json& faults, bool whole) {
   const OutlineOptions options{.all = whole, .budget = 0};
   const std::vector<int> lists = list_numbers(screen);
+  const std::vector<int> entry_at = screen.entry_indexes();
   SavedScreen saved{.lines = {{header_line(screen)}}, .has_more = has_unread_content(screen)};
   for (const Entry& entry : screen.entries) {
     std::string text = is_listed(screen, entry, options) ? body_anywhere(screen, entry, options) : "";
     if (text.empty()) {
       continue;
     }
-    saved.lines.push_back({std::move(text), rounded_rect(screen.node(entry).frame),
-                           whole ? colours_of(screen, entry, picture) : "", lists[entry.node]});
+    const Node& node = screen.node(entry);
+    SavedLine line{.text = std::move(text), .frame = rounded_rect(whole ? drawn_frame(node) : node.frame), .list = lists[entry.node], .parent = node.parent};
+    if (whole && node.drawn) {
+      line.colours = declared_style(screen, entry, entry_at);
+    } else if (whole && picture != nullptr) {
+      line.colours = colours_in_picture(screen, entry, *picture);
+    }
+    if (whole && !node.options.empty()) {
+      line.text += fmt::format(" options={}", quote(cut(join(node.options, "|"), k_max_saved_options_length)));
+    }
+    saved.lines.push_back(std::move(line));
+    saved.is_loading = saved.is_loading || shows_loading(screen, entry);
     saved.pictures += entry.opaque || (entry.role == Role::image && entry.icon.empty()) ? 1 : 0;
   }
   for (const Node& node : screen.tree.nodes) {
     if (node.drawn && whole) {
-      std::ranges::transform(node.drawn->palette, std::back_inserter(saved.palette), hex);
+      std::ranges::copy(node.drawn->palette, std::back_inserter(saved.palette));
     }
   }
   std::ranges::sort(saved.palette);

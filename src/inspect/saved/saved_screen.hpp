@@ -19,18 +19,23 @@ struct SavedLine {
 
   std::string text;  ///< As in an outline, without its ref. Once it is saved, it is a `Pattern`.
   Rect frame;
-  std::string colours;  ///< Such as `#000000 on #ffffff`. Empty if they are unknown, or change by themselves.
+  std::string colours;  ///< Such as `#000000 16px on #ffffff`. Empty if they are unknown, or change by themselves.
   int list = 0;         ///< Numbers the list that the line is in; 0 for none. It is not saved.
+  int parent = -1;  ///< The same for siblings. It is not saved.
   Kind kind = Kind::fixed;
 
   bool is_row() const { return kind == Kind::required_row || kind == Kind::optional_row; }
 };
 
-/// What the user has chosen not to compare: the lines that match a pattern, and those in a region.
+/// What the user has chosen not to compare: the lines that match a pattern, and those in a region. Their comments are kept with these.
 struct Ignored {
   std::vector<std::string> patterns;
   std::vector<Rect> regions;
+  std::vector<std::string> comments;
 };
+
+/// In a palette, this says that colours were seen to come and go, so that only a missing one is a difference.
+inline constexpr const char* k_other_colours = "<any>";
 
 struct SavedScreen {
   std::string step;
@@ -41,10 +46,11 @@ struct SavedScreen {
   Ignored ignored;
   size_t pictures = 0;    ///< How many images and opaque regions there are. It is not saved.
   bool has_more = false;  ///< The platform has left out content that is out of view. It is not saved.
+  bool is_loading = false;  ///< It shows a spinner or "Loading…". It is not saved.
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedLine, text, frame, colours, list)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedScreen, lines, faults, notices, palette, pictures, has_more)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedLine, text, frame, colours, list, parent)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedScreen, lines, faults, notices, palette, pictures, has_more, is_loading)
 
 /// `picture` gives the colours of native elements, and may be null. With `whole`, what is out of view has lines too.
 SavedScreen saved_screen(const Screen& screen, const Image* picture, const Json& faults, bool whole);

@@ -1,5 +1,7 @@
 #include "inspect/saved/screen_changes.hpp"
 
+#include <re2/re2.h>
+
 #include <map>
 #include <set>
 
@@ -15,15 +17,26 @@ constexpr size_t k_max_printed_line = 120;
 /// Anti-aliasing changes a colour that is read from a picture by up to this much, of 255.
 constexpr int k_max_colour_difference = 10;
 
-bool have_same_colours(const std::string& first, const std::string& second) {
-  const auto is_same = [](const std::string& a, const std::string& b) {
-    const auto is_near = [&](size_t at) {
-      return std::abs(std::stoi(a.substr(at, 2), nullptr, 16) - std::stoi(b.substr(at, 2), nullptr, 16)) <=
-             k_max_colour_difference;
-    };
-    return a == b || (a.starts_with('#') && b.starts_with('#') && is_near(1) && is_near(3) && is_near(5));
+/// Each word is a colour, a colour with a size as in `#0a0a0a:40x4`, or any other word.
+bool is_same_colour_word(const std::string& a, const std::string& b) {
+  static const RE2 colour(R"(#([0-9a-f]{2})([0-9a-f]{2})([0-9a-f]{2})(.*))");
+  const auto parts_of = [](const std::string& word) {
+    std::array<int, 3> channels{};
+    std::string size = word;
+    RE2::FullMatch(word, colour, RE2::Hex(channels.data()), RE2::Hex(&channels[1]), RE2::Hex(&channels[2]), &size);
+    return std::pair(channels, size);
   };
-  return first.empty() || second.empty() || std::ranges::equal(split(first, ' '), split(second, ' '), is_same);
+  if (a == b) {
+    return true;
+  }
+  const auto [first, first_size] = parts_of(a);
+  const auto [second, second_size] = parts_of(b);
+  const auto is_near = [](int one, int other) { return std::abs(one - other) <= k_max_colour_difference; };
+  return first_size == second_size && std::ranges::equal(first, second, is_near);
+}
+
+bool have_same_colours(const std::string& first, const std::string& second) {
+  return first.empty() || second.empty() || first == second || std::ranges::equal(split(first, ' '), split(second, ' '), is_same_colour_word);
 }
 
 /// Cuts a long text so that the part in which it differs from `other` stays.
@@ -194,7 +207,7 @@ class LineComparison {
 void add_palette_changes(std::vector<std::string>& changes, const char* sign, const std::vector<std::string>& palette,
                          const std::vector<std::string>& other) {
   for (const std::string& colour : palette) {
-    if (std::ranges::none_of(other, [&](const std::string& known) { return have_same_colours(colour, known); })) {
+    if (colour != k_other_colours && std::ranges::count(other, colour) == 0 && std::ranges::none_of(other, [&](const std::string& known) { return is_same_colour_word(colour, known); })) {
       changes.push_back(fmt::format("{} colour {} in a box, a border or an icon", sign, colour));
     }
   }
@@ -243,7 +256,7 @@ void to_json(Json& json, const Coverage& coverage) {
 }
 
 Coverage coverage_of(const SavedScreen& saved) {
-  Coverage coverage{.screens = 1};
+  Coverage coverage{.screens = 1, .parts = static_cast<size_t>(std::ranges::count(saved.palette, k_other_colours))};
   for (const SavedLine& line : saved.lines) {
     if (!line.is_row()) {
       ++coverage.lines;
@@ -258,7 +271,9 @@ LineChanges compare_lines(const SavedScreen& saved, const SavedScreen& current, 
   // Any other change may bring its own colours, so the palette matters only if there is none.
   if (result.changes.empty() && options.layout && !saved.palette.empty()) {
     add_palette_changes(result.changes, "-", saved.palette, current.palette);
-    add_palette_changes(result.changes, "+", current.palette, saved.palette);
+    if (saved.palette.back() != k_other_colours) {
+      add_palette_changes(result.changes, "+", current.palette, saved.palette);
+    }
   }
   result.coverage += coverage_of(saved);
   result.coverage += {.pictures = current.pictures, .screens_with_more = current.has_more ? 1U : 0U};

@@ -24,6 +24,9 @@ std::string saved_line_text(const SavedLine& line) {
 
 std::string ignored_text(const Ignored& ignored) {
   std::string text;
+  for (const std::string& comment : ignored.comments) {
+    text += comment + "\n";
+  }
   for (const std::string& pattern : ignored.patterns) {
     text += "ignore " + pattern + "\n";
   }
@@ -35,7 +38,7 @@ std::string ignored_text(const Ignored& ignored) {
 
 /// Takes the colours and the frame off the end of a line. A line with neither a frame nor `(moves)` has no `frame`.
 std::pair<SavedLine, bool> parse_saved_line(const std::string& text) {
-  static const RE2 with_colours(R"((.*?) ((?:#[0-9a-f]{6} )*on #[0-9a-f]{6}))");
+  static const RE2 with_colours(R"((.*?) ((?:(?:#[0-9a-f]{6}|\d+px|bold|icon|dots|with) )*on #[0-9a-f]{6}))");
   static const RE2 with_frame(std::string("(.*) ") + k_frame_regex);
   static const RE2 moving(R"((.*) \(moves\))");
   SavedLine line{text};
@@ -81,12 +84,15 @@ bool add_to_screen(SavedScreen& screen, const std::string& text) {
 }
 
 bool add_to_file(SavedScreens& saved, const std::string& text) {
+  Ignored& ignored = saved.screens.empty() ? saved.ignored : saved.screens.back().ignored;
   if (text.starts_with("$ ")) {
     saved.screens.push_back({text.substr(2)});
   } else if (text.starts_with("ignore ")) {
-    add_ignored(saved.screens.empty() ? saved.ignored : saved.screens.back().ignored, text.substr(7));
+    add_ignored(ignored, text.substr(7));
   } else if (text.starts_with("brief ")) {
     saved.brief.push_back(text.substr(6));
+  } else if (text.starts_with("# ") && !text.starts_with(k_screens_heading)) {
+    ignored.comments.push_back(text);
   } else if (!text.empty() && !text.starts_with("# ")) {
     return !saved.screens.empty() && add_to_screen(saved.screens.back(), text);
   }

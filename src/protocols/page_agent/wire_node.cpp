@@ -105,7 +105,16 @@ Drawn drawn_from(const Json& wire, uint64_t document) {
   if (wire.contains("cut")) {
     drawn.cut = rect_from(member(wire, "cut"));
   }
-  std::ranges::transform(member(wire, "palette"), std::back_inserter(drawn.palette), colour_from);
+  // The page gives these words, so they are kept only if they cannot forge a line of a saved screen.
+  const auto words_in = [&](const char* name) {
+    std::vector<std::string> words;
+    read_wire_member(wire, name, words);
+    std::erase_if(words, [](const std::string& word) { return word.find_first_not_of(" #:0123456789abcdefghijklmnopqrstuvwxyz") != std::string::npos; });
+    return words;
+  };
+  drawn.palette = words_in("palette");
+  drawn.style = join(words_in("style"), " ");
+  drawn.is_code = flag_at(wire, "code");
   return drawn;
 }
 

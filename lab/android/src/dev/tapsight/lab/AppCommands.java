@@ -54,7 +54,7 @@ final class AppCommands {
         if (call.has("permissions")) {
           return "Dangerous Permissions:\n\ngroup:android.permission-group.CAMERA\n  permission:android.permission.CAMERA\n";
         }
-        if (!call.has("--user")) { // As on a phone with Secure Folder.
+        if (!call.has("--user") && !call.has("android")) { // As on a phone with Secure Folder.
           call.fail(255, "java.lang.SecurityException: Shell does not have permission to access user 150");
           return "";
         }
