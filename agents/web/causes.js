@@ -2,6 +2,7 @@
 
 import { awaitedFrames } from "./pending.js";
 import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./repetition.js";
+import { isLeavingField, noteRunningWork } from "./typing.js";
 
 /** @import { Repetition } from "./repetition.js" */
 
@@ -10,6 +11,7 @@ import { isRepeating, lastInputTime, noteInputTime, recordOccurrence } from "./r
  * @property {number} inputTime
  * @property {boolean} isPageLoad The cause is the page load, not input.
  * @property {string[]} chain The work that has led here, oldest first. Each signature names a timer's callback or a URL.
+ * @property {boolean} [isFromBlur] A field's own handler began the work, as the field lost the focus.
  * @property {boolean} [loops] The same work has repeated, as in polling.
  */
 
@@ -50,6 +52,7 @@ export function endAction() {
 /** @type {(cause: Cause | null) => void} Sets the cause for the caller and the promise callbacks that follow. */
 export function setRunningCause(cause) {
   runningCause = cause;
+  if (cause) noteRunningWork(cause.isFromBlur === true);
   const ownGeneration = ++generation;
   /** @type {(microtasks: number) => void} */
   const clearAfter = (microtasks) => {
@@ -75,7 +78,7 @@ export function causeOfRunningCode(signature, isQuick) {
   // A loop that was already running may pick up work that input has queued for it.
   const isLikelyFromInput = traced === undefined ? !isBackground : isNew && isQuick;
   return isLikelyFromInput && now - lastInputTime < INPUT_WINDOW_MS
-    ? { inputTime: lastInputTime, isPageLoad, chain: [] }
+    ? { inputTime: lastInputTime, isPageLoad, isFromBlur: isLeavingField(), chain: [] }
     : null;
 }
 

@@ -2,8 +2,10 @@
 // when leaving a field adds a line above a button, or put another one over it, as when a menu opens on the press.
 
 import { areaOf, containsPoint } from "./boxes.js";
+import { asShown } from "./bullets.js";
 import { selfAndAncestors, shadowRootOf, treeScopeOf } from "./flat_tree.js";
 import { handlersOf } from "./listeners.js";
+import { controlOfLabel } from "./names.js";
 import { nativeSetTimeout } from "./pending.js";
 import { CONTROL_ROLES, roleOf } from "./roles.js";
 import { styleOf } from "./styles.js";
@@ -16,6 +18,7 @@ import { styleOf } from "./styles.js";
  * @property {Element | undefined} control The innermost control in the path.
  * @property {string} text That control's text, or else the innermost element's.
  * @property {boolean} needsClick The control does nothing unless the click reaches it.
+ * @property {boolean} isDiverted The browser has given the touch to a control near the finger.
  * @property {Point} point
  * @property {boolean} hasClicked
  * @property {boolean} wasRead The host has read the page since, so it knows what a further tap will reach.
@@ -32,7 +35,11 @@ let missedTap;
 
 /** @type {(element: Element) => string} */
 const textOf = (element) =>
-  (element.ariaLabel ?? element.textContent ?? "").slice(0, 1000).replace(/\s+/g, " ").trim().slice(0, 100);
+  (element.ariaLabel ?? asShown(element.textContent ?? "", getComputedStyle(element)))
+    .slice(0, 1000)
+    .replace(/\s+/g, " ")
+    .trim()
+    .slice(0, 100);
 
 /** @type {(event: Event) => Element[]} */
 const pathOf = (event) => event.composedPath().filter((element) => element instanceof Element);
@@ -65,6 +72,13 @@ function needsClick(path, control) {
   return handlersOf(control).taps.length > 0 || inside.every((element) => handlersOf(element).presses.length === 0);
 }
 
+/** @type {(label: Element, control: Element) => boolean} */
+const isLabelOf = (label, control) => label instanceof HTMLLabelElement && controlOfLabel(label) === control;
+
+/** @type {(control: Element, underFinger: Element[]) => boolean} A control and its label count as one. */
+const isAmong = (control, underFinger) =>
+  underFinger.some((element) => element === control || isLabelOf(element, control) || isLabelOf(control, element));
+
 /** @type {(event: PointerEvent) => void} */
 function notePress(event) {
   if (!event.isTrusted) return;
@@ -76,8 +90,11 @@ function notePress(event) {
   }
   const path = pathOf(event);
   const control = path.find(isControl);
+  const underFinger = pathAt(point);
+  const receiver = path.find((element) => isControl(element) || mayBeControl(element));
   press = path[0] && {
-    path: [...path, ...pathAt(point)],
+    path: [...path, ...underFinger],
+    isDiverted: receiver !== undefined && !isAmong(receiver, underFinger),
     control,
     text: textOf(control ?? path[0]),
     needsClick: Boolean(control && containsPoint(control.getBoundingClientRect(), point) && needsClick(path, control)),
@@ -129,7 +146,7 @@ let touchStart;
 /** @type {() => boolean} Whether the click would go to another element if the finger came up now. */
 export function wouldTapMiss() {
   if (!press || press.hasClicked || press.wasRead) return false;
-  if (hasTargetMoved()) return true;
+  if (press.isDiverted || hasTargetMoved()) return true;
   // No click follows a touch whose default action was prevented.
   return !touchStart?.defaultPrevented && intruderIn(pathAt(press.point), press)?.isControl === true;
 }

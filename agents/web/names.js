@@ -1,12 +1,13 @@
 // The names that elements declare. Text inside a control is left to the walk, which knows whether it is visible.
 
 import { areaOf, boxOf } from "./boxes.js";
+import { asShown } from "./bullets.js";
 import { counterText } from "./counters.js";
 import { flatChildren, selfAndAncestors, treeScopeOf } from "./flat_tree.js";
 import { guessIcon, isIconFont, selfAndFirstDescendants } from "./icons.js";
 import { inDrawnCase, languageOf } from "./letter_case.js";
 import { cachedPerRead } from "./read_cache.js";
-import { isVisuallyHidden } from "./roles.js";
+import { CONTROL_ROLES, isVisuallyHidden, roleOf } from "./roles.js";
 import { PSEUDO_ELEMENTS, styleOf } from "./styles.js";
 
 /** @import { Box } from "./boxes.js" */
@@ -18,7 +19,10 @@ const drawnIn = (text, element) =>
 
 /** @type {(node: Node, named: Element, asDrawn: boolean) => string} A label's text, leaving out the control that it names. */
 function labelText(node, named, asDrawn) {
-  if (node instanceof Text) return asDrawn ? drawnIn(node.data, node.parentElement) : node.data;
+  if (node instanceof Text) {
+    const text = node.parentElement ? asShown(node.data, styleOf(node.parentElement)) : node.data;
+    return asDrawn ? drawnIn(text, node.parentElement) : text;
+  }
   if (!(node instanceof Element) || node === named || node.matches("select, textarea, style, script")) return "";
   const style = styleOf(node);
   if (isIconFont(style)) return "";
@@ -78,10 +82,20 @@ export function nameFromMarkup(element, asDrawn = false) {
   return element.getAttribute("alt") ?? "";
 }
 
+/** @type {(control: Element) => boolean} An `<output>` can have a label too, but is printed as plain text. */
+const printsName = (control) =>
+  CONTROL_ROLES.has(roleOf(control)) || /^(progressbar|meter)$/.test(roleOf(control)) || control.localName === "select";
+
+/** @type {(control: Element, label: Element) => boolean} Whether it is hidden by being put far to the label's left. */
+const isPutAside = (control, label) => boxOf(control).x + boxOf(control).width < boxOf(label).x - innerWidth * 2;
+
 /** @type {(element: Element) => boolean} Whether this is a label whose text is printed as a control's name. */
 export function isControlLabel(element) {
   const control = element instanceof HTMLLabelElement ? controlOfLabel(element) : null;
-  return control !== null && control.ariaLabel === null && !isVisuallyHidden(control);
+  if (control === null || control.ariaLabel !== null || !printsName(control)) return false;
+  if (isVisuallyHidden(control) || isPutAside(control, element)) return false;
+  const otherName = ariaName(control).replace(/\s/g, "");
+  return otherName === "" || otherName.includes(labelText(element, control, false).replace(/\s/g, ""));
 }
 
 const TOOLTIP =
@@ -113,7 +127,7 @@ export function pseudoText(element, pseudo) {
     style.opacity !== "0" &&
     style.fontSize !== "0px" &&
     !style.transform.startsWith("matrix(0, 0,");
-  return isDrawn && !isIconFont(style) ? content : undefined;
+  return isDrawn && !isIconFont(style) ? asShown(content, style) : undefined;
 }
 
 /** Generated text that is more than a bullet or a divider. */

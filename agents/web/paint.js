@@ -15,12 +15,12 @@ const MIN_BACKDROP_SHARE = 0.5;
 
 /** The only common format that has no transparency. */
 const JPEG = /\.jpe?g\b|image\/jpeg/i;
-const COLOUR = /(?:rgba?|color|(?:ok)?l(?:ab|ch))\([^)]*\)/g;
+export const COLOUR = /(?:rgba?|color|(?:ok)?l(?:ab|ch))\([^)]*\)/g;
 const DIRECTION = /^linear-gradient\((?:to (top|right|bottom|left)|(0|90|180|270)deg|(?=rgb))(?:,|(?=rgb))/;
 const SAMPLES = 8;
 
 /** @type {(list: string) => string[]} Splits at the commas that are outside brackets. */
-function splitList(list) {
+export function splitList(list) {
   const parts = [""];
   let depth = 0;
   for (const piece of list.split(/([(),])/)) {

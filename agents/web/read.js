@@ -16,7 +16,7 @@ import { noteElementsInView, wasRestyled } from "./restyling.js";
 import { settle } from "./settle.js";
 import { tapAreaOf } from "./tap_areas.js";
 import { briefTexts, shownToast, takeToasts } from "./toasts.js";
-import { rewrites } from "./typing.js";
+import { takeRewrites } from "./typing.js";
 import { Walk } from "./walk.js";
 
 /** @import { Drawn } from "./appearance.js" */
@@ -187,7 +187,7 @@ export async function read(request) {
     briefTexts: briefTexts(),
     restyled: wasRestyled(),
     missedTap: takeMissedTap(),
-    rewrites: rewrites.splice(0),
+    rewrites: takeRewrites(),
     downloads: takeDownloadRequest(),
     app: JSON.stringify({ ...appState(), busy: appIsBusy() }, (key, value) =>
       typeof value === "string" ? value.toWellFormed() : value,

@@ -1,5 +1,6 @@
 // The value and the states that an element declares, through its properties, ARIA attributes or class names.
 
+import { bulletsFor, drawsBullets } from "./bullets.js";
 import { knobPercentage } from "./flutter.js";
 import { INPUT_ROLES, isEditor } from "./roles.js";
 import { styleOf } from "./styles.js";
@@ -29,10 +30,12 @@ const isDeclaredPassword = ({ autocomplete, name, id, placeholder, role }) =>
 
 /** @type {(element: Element) => boolean} A field whose password was revealed still counts, until it is emptied. */
 export function isPasswordField(element) {
-  if (!(element instanceof HTMLInputElement)) return false;
-  const isMasked = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
-  if (element.type === "password" || isMasked || isDeclaredPassword(element)) passwordFields.add(element);
-  else if (!element.value) passwordFields.delete(element);
+  const isInput = element instanceof HTMLInputElement;
+  const hasValue = isInput || element instanceof HTMLTextAreaElement;
+  if (!hasValue && !isEditor(element)) return false;
+  const isDeclared = isInput && (element.type === "password" || isDeclaredPassword(element));
+  if (isDeclared || drawsBullets(getComputedStyle(element))) passwordFields.add(element);
+  else if (!(hasValue ? element.value : element.textContent)) passwordFields.delete(element);
   return passwordFields.has(element);
 }
 
@@ -44,11 +47,12 @@ export function shownValue(element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === "range")
       return knobPercentage(element) ?? element.getAttribute("aria-valuetext") ?? element.value;
-    if (isPasswordField(element)) return "•".repeat([...element.value].length);
+    if (isPasswordField(element)) return bulletsFor(element.value);
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
     return element.type === "color" || !INPUT_ROLES[element.type] ? element.value : undefined;
   }
-  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLTextAreaElement)
+    return isPasswordField(element) ? bulletsFor(element.value) : element.value;
   if (element instanceof HTMLSelectElement) return element.multiple ? undefined : element.selectedOptions[0]?.label;
   if (element instanceof HTMLProgressElement) {
     return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;

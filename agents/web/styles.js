@@ -5,7 +5,7 @@ import { selfAndAncestors } from "./flat_tree.js";
 import { isSemantics } from "./flutter.js";
 import { cachedPerRead } from "./read_cache.js";
 
-/** @typedef {Pick<CSSStyleDeclaration, (typeof PROPERTIES)[number]>} Style */
+/** @typedef {Pick<CSSStyleDeclaration, (typeof PROPERTIES)[number] & keyof CSSStyleDeclaration>} Style */
 
 // prettier-ignore
 const PROPERTIES = /** @type {const} */ ([
@@ -17,7 +17,7 @@ const PROPERTIES = /** @type {const} */ ([
   "listStyleType", "maskImage", "mixBlendMode", "opacity", "order", "overflow", "overflowX", "overflowY", "pointerEvents",
   "position", "scrollSnapAlign", "scrollSnapType", "stroke", "textDecorationLine", "textOverflow", "textShadow",
   "textTransform", "touchAction", "transform", "transformStyle", "translate", "verticalAlign", "visibility",
-  "webkitLineClamp", "webkitTextFillColor", "webkitTextStrokeWidth", "zIndex",
+  "webkitLineClamp", "webkitTextFillColor", "webkitTextSecurity", "webkitTextStrokeWidth", "zIndex",
 ]);
 
 /** The browser serialises a computed value again on every access, so this class fetches each value only once. */

@@ -1,6 +1,7 @@
 // Adds the page's text to the walk's items. Adjacent inline texts are joined into one item, called a run.
 
 import { areaOf, boxOf, intersect, isSliver, toBox, union } from "./boxes.js";
+import { asShown } from "./bullets.js";
 import { TEXTS_PER_HANDLE, handleOf } from "./flat_tree.js";
 import { isSemantics } from "./flutter.js";
 import { isIconFont } from "./icons.js";
@@ -111,7 +112,7 @@ export class TextCollector {
       const caption = { ...createItem(item.element, {}, box, clip), texts: [text], lastFragment: box };
       if (!isIconFont(style)) (item.captions ??= []).push(caption);
     } else if (isIconFont(style) || (context.ariaHidden && context.inControl && /^\s*[^\s\d]\s*$/u.test(data))) {
-      item.children.push(createItem(item.element, { icon: data }, box, clip));
+      item.children.push(createItem(item.element, { icon: asShown(data, style) }, box, clip));
     } else {
       this.appendToRun(runFor(context, box, isStruck(text)), text, box, context);
     }
@@ -121,7 +122,7 @@ export class TextCollector {
   /** @type {(run: Item, text: Text, box: Box, context: Context) => void} */
   appendToRun(run, text, box, { style }) {
     const { node, lastFragment } = run;
-    const { data } = text;
+    const data = asShown(text.data, style);
     let label = node.label ?? "";
     // Raised digits are cents or an exponent, and must not read as more digits of the number before them.
     const isExponent =

@@ -1,6 +1,7 @@
 // Records toasts and other short texts as they appear, since they may be gone by the next read.
 
 import { isSliver } from "./boxes.js";
+import { asShown } from "./bullets.js";
 import { actionStartTime } from "./causes.js";
 import { lastInputTime } from "./repetition.js";
 import { isTicking, requestFrame } from "./settle.js";
@@ -48,7 +49,7 @@ function isOutOfView(node) {
 export function visibleText(node) {
   const element = node instanceof Element ? node : node.parentElement;
   if (!(element instanceof HTMLElement) || !element.checkVisibility({ visibilityProperty: true })) return "";
-  return (node === element ? element.innerText : (node.textContent ?? "")).trim();
+  return (node === element ? element.innerText : asShown(node.textContent ?? "", getComputedStyle(element))).trim();
 }
 
 /** @type {() => void} */

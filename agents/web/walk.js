@@ -14,7 +14,8 @@ import { createItem, finishItem } from "./items.js";
 import { layersIn } from "./layers.js";
 import { addListMarker } from "./list_markers.js";
 import { handlersOf } from "./listeners.js";
-import { isControlLabel } from "./names.js";
+import { isMaskedAway } from "./masks.js";
+import { isControlLabel, labelsOf } from "./names.js";
 import { ATOMIC_ROLES, CONTROL_ROLES, isEditor } from "./roles.js";
 import { documentPosition, scrollPosition, viewportElement } from "./scrollers.js";
 import { mayGenerateText } from "./style_rules.js";
@@ -55,7 +56,7 @@ const isTransparentControl = (element, box) =>
 /** @type {(element: Element, box: Box, style: Style) => boolean} Whether to skip the element and its descendants. */
 const isHidden = (element, box, style) =>
   style.display === "none" ||
-  (style.opacity === "0" && !isTransparentControl(element, box)) ||
+  ((style.opacity === "0" || isMaskedAway(element, box, style)) && !isTransparentControl(element, box)) ||
   isDescribedCanvas(element) ||
   (isNeverPainted(element, style) && !element.matches(":has(input), input"));
 
@@ -208,7 +209,9 @@ export class Walk {
 
     const leaf = isLeaf(element, tag, box) || this.describer.editors.has(element);
     const flowsInParent = display === "contents" || (display === "inline" && !/absolute|fixed/.test(position));
-    if (flowsInParent && !leaf && !node.role && !node.clickable && !node.wanted && !node.icon) {
+    // A labelled result is a text of its own, so that a target can name it.
+    const isResult = tag === "output" && labelsOf(element).length > 0;
+    if (flowsInParent && !leaf && !isResult && !node.role && !node.clickable && !node.wanted && !node.icon) {
       this.visitChildren(element, flatChildren(element), context);
       return;
     }

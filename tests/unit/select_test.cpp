@@ -17,7 +17,7 @@ class Selecting : public DrawnApp {
   }
 
   void draw_options() {
-    group({10, 200, 380, 300}, [this] {
+    group({10, 200, 380, 350}, [this] {
       double y = 150;
       for (const std::string& label : options) {
         option({10, y += 50, 380, 50}, label);
@@ -167,8 +167,8 @@ TEST_F(Selecting, TypesAndTapsTheSuggestionThatNamesTheWords) {
 }
 
 TEST_F(Selecting, TapsNoSuggestionThatIsAnotherThing) {
-  options = {"Oslo Fjord", "Guinea-Bissau", "C++", "a@b.co.uk", "bug (new tag)"};
-  for (const char* words : {"Oslo", "Guinea", "C", "a@b.co", "bug"}) {
+  options = {"Oslo Fjord", "Guinea-Bissau", "C++", "a@b.co.uk", "bug (new tag)", "Admin (read only)", "Paris, TX"};
+  for (const char* words : {"Oslo", "Guinea", "C", "a@b.co", "bug", "Admin", "Paris"}) {
     is_open = false;
     show_suggestions();
     ok("ui");

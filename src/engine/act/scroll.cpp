@@ -16,9 +16,6 @@ constexpr int k_flings_between_looks = 4;
 constexpr Millis k_fling_time = 40ms;
 constexpr Millis k_fling_interval = 400ms;
 
-/// The system reserves drags that start at the screen's edge for its own gestures.
-constexpr double k_screen_margin = 24;
-
 /// Finds the same scroller in a later read: by its handle, or else by its frame.
 int find_same_scroller(const Screen& screen, const Node& old, Axis axis) {
   int best = -1;
@@ -112,18 +109,16 @@ struct Drag {
 };
 
 /// Plans one drag towards `distance`. Only its start must be on the scroller, so a small scroller gets long drags too.
-Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, double slop, const InputTraits& traits) {
-  const Rect bounds = screen.tree.screen.inset(k_screen_margin);
+Result<Drag> plan_drag(const Screen& screen, int scroller, Axis axis, double distance, double slop,
+                       const InputTraits& traits) {
   const Rect& visible = screen.places[scroller].visible;
-  Rect start_area = draggable_area(screen, scroller, axis);
-  if (start_area.short_side() < 4) {
-    start_area = visible;
-  }
-  if (start_area.overlaps(bounds)) {
-    start_area = start_area.intersect(bounds);
-  }
   const double sign = distance > 0 ? 1 : -1;
-  const Point from = start_area.centre() + on_axis(axis, sign * start_area.extent(axis) * 0.4);
+  const std::optional<Point> start = drag_start(screen, scroller, axis, sign);
+  if (!start) {
+    return fail(Code::covered, "there is no place to scroll from: a finger would change a slider, a wheel or a map",
+                "to drag there anyway, use swipe with two points: tapsight ui --frames");
+  }
+  const Point from = *start;
   double max_step =
       (sign > 0 ? from.along(axis) - screen.tree.screen.start(axis) : screen.tree.screen.end(axis) - from.along(axis)) -
       slop - 2;
@@ -132,7 +127,25 @@ Drag plan_drag(const Screen& screen, int scroller, Axis axis, double distance, d
   }
   const double step = std::min(std::abs(distance), std::max(max_step, 1.0));
   const Point to = from - on_axis(axis, sign * (step + slop));
-  return {traits.eased_drags ? eased_scroll_path(from, to, traits.touch_slop) : scroll_path(from, to), sign * step};
+  return Drag{traits.eased_drags ? eased_scroll_path(from, to, traits.touch_slop) : scroll_path(from, to), sign * step};
+}
+
+/// Whether several drags may follow one look. They may not if something that a drag changes could come under the
+/// finger.
+Result<bool> may_repeat_drags(Session& session, const Screen& screen, int scroller, Axis axis) {
+  const auto is_harmless = [axis](const Screen& read, int list) {
+    return list >= 0 &&
+           std::none_of(read.tree.nodes.begin() + list + 1, read.tree.nodes.begin() + read.tree.nodes[list].end,
+                        [axis](const Node& node) { return is_changed_by_drag(node, axis); });
+  };
+  if (!is_harmless(screen, scroller)) {
+    return false;
+  }
+  if (!screen.tree.conventions.is_web_page) {
+    return true;
+  }
+  const View whole = TRY(session.look({{.whole = true}, 0ms}));
+  return is_harmless(whole.screen, find_same_scroller(whole.screen, screen.tree.nodes[scroller], axis));
 }
 
 Result<Scrolled> drag_by(Session& session, View view, int scroller, Axis axis, double distance,
@@ -140,6 +153,7 @@ Result<Scrolled> drag_by(Session& session, View view, int scroller, Axis axis, d
   Scrolled scrolled{.view = std::move(view), .scroller = scroller};
   const InputTraits traits = session.device().traits();
   double slop = traits.touch_slop;
+  std::optional<bool> may_repeat;
   for (int corrections = 0; corrections <= k_max_corrections && !passed(deadline);) {
     const Screen& screen = scrolled.view.screen;
     const double remaining = distance - scrolled.moved;
@@ -150,13 +164,17 @@ Result<Scrolled> drag_by(Session& session, View view, int scroller, Axis axis, d
     if (reachable < std::max(0.75, shortest / 2)) {
       break;
     }
-    const Drag drag = plan_drag(screen, scrolled.scroller, axis,
-                                std::copysign(std::max(reachable, shortest), remaining), slop, traits);
+    const Drag drag = TRY(plan_drag(screen, scrolled.scroller, axis,
+                                    std::copysign(std::max(reachable, shortest), remaining), slop, traits));
     // If the scroll offset can measure the result, a long distance is covered by many drags between two looks.
-    const int drags =
+    int drags =
         screen.tree.nodes[scrolled.scroller].position && screen.tree.conventions.is_web_page && scrolled.moved != 0
             ? std::clamp(rounded(reachable / std::abs(drag.distance)) - 1, 1, k_max_drags_between_looks)
             : 1;
+    if (drags > 1 && !may_repeat) {
+      may_repeat = TRY(may_repeat_drags(session, screen, scrolled.scroller, axis));
+    }
+    drags = may_repeat.value_or(false) ? drags : 1;
     TRY(session.touch(drags == 1 ? drag.path : repeated_path(drag.path, drags)));
     View next = TRY(session.look({request, k_settle_timeout, true}));
     const int found = find_same_scroller(next.screen, screen.tree.nodes[scrolled.scroller], axis);
@@ -325,7 +343,10 @@ std::optional<Reveal> plan_reveal(const Screen& screen, int node) {
 
 Result<Scrolled> fling(Session& session, View view, int scroller, Axis axis, double direction, int count,
                        const ReadRequest& request) {
-  const Stroke drag = plan_drag(view.screen, scroller, axis, std::copysign(1e9, direction), 0, {}).path.strokes[0];
+  const Stroke drag = TRY(plan_drag(view.screen, scroller, axis, std::copysign(1e9, direction), 0, {})).path.strokes[0];
+  if (count > 1 && !TRY(may_repeat_drags(session, view.screen, scroller, axis))) {
+    count = 1;
+  }
   for (int flings = 0; flings < count; ++flings) {
     TRY(session.touch(lines_path({{drag.front().point, drag.back().point}}, k_fling_time, 4)));
     if (flings + 1 < count) {

@@ -10,10 +10,14 @@
 namespace tapsight {
 namespace {
 
+std::string toggle_name(const Entry& toggle) {
+  return toggle.label.empty() ? std::string(role_name(toggle.role)) : toggle.label;
+}
+
 std::string widget_value(const Screen& screen, const Entry& widget) {
   const Node& node = screen.node(widget);
   if (node.checked != Tristate::none) {
-    return fmt::format("{} {}", widget.label, node.checked == Tristate::no ? "off" : "on");
+    return fmt::format("{} {}", toggle_name(widget), node.checked == Tristate::no ? "off" : "on");
   }
   if (!node.value.empty() || widget.role == Role::text_field) {
     return node.value;
@@ -115,7 +119,8 @@ Result<> refuse_changed_widgets(Session& session, const Screen& screen) {
       continue;
     }
     const std::string before = std::exchange(text, widget_value(screen, *widget));
-    const bool is_recycled = screen.node(*widget).checked != Tristate::none && !before.starts_with(widget->label + " ");
+    const bool is_recycled =
+        screen.node(*widget).checked != Tristate::none && !before.starts_with(toggle_name(*widget) + " ");
     if (!has_same_meaning(before, text) && !is_recycled) {
       changes.push_back(fmt::format("{} held {}, and has changed to {}", entry_name(screen, *widget),
                                     quote(cut(before, 80)), quote(cut(text, 80))));

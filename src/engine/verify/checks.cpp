@@ -22,6 +22,16 @@ bool has_state(const Screen& screen, const Entry& entry, const std::string& stat
   return std::ranges::count(screen.states(entry), state) > 0;
 }
 
+/// Whether a part of a widget belongs to one of its choices, and that one is not chosen.
+bool is_only_offered(const Tree& tree, int part, int widget) {
+  const int choice = tree.closest(part, [&](int index) {
+    const Node& node = tree.nodes[index];
+    return index == widget || node.checked != Tristate::none || node.role == Role::option || node.role == Role::radio ||
+           node.role == Role::checkbox || node.role == Role::tab || node.role == Role::menu_item;
+  });
+  return choice != widget && !tree.nodes[choice].selected && tree.nodes[choice].checked != Tristate::yes;
+}
+
 /// Whether the entry has this value. A text's value is its content, so that `assert id=total --value 42` works.
 bool has_value(const Screen& screen, const Entry& entry, const std::string& wanted) {
   const auto is_wanted = [&](const std::string& text) { return text_matches(wanted, text, false); };
@@ -38,9 +48,12 @@ bool has_value(const Screen& screen, const Entry& entry, const std::string& want
   if (!node.value.empty()) {
     return is_wanted(node.value);
   }
-  const auto inner = std::span(screen.tree.nodes).subspan(entry.node, node.end - entry.node);
-  return is_wanted(entry.label) || (entry.label.empty() && !entry.icon.empty() && is_wanted(entry.icon)) ||
-         std::ranges::any_of(inner, has_wanted_label);
+  for (int part = entry.node; part < node.end; ++part) {
+    if (has_wanted_label(screen.tree.nodes[part]) && !is_only_offered(screen.tree, part, entry.node)) {
+      return true;
+    }
+  }
+  return is_wanted(entry.label) || (entry.label.empty() && !entry.icon.empty() && is_wanted(entry.icon));
 }
 
 Result<CheckMatch> check_app_value(Session& session, const Expectation& expected, Millis max_wait) {

@@ -3,7 +3,6 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "screen/model/words.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
 
@@ -84,15 +83,13 @@ std::vector<Entry> options_named(const Screen& popup, const Choice& wanted) {
 }
 
 std::vector<Entry> suggestions_with(const Screen& popup, const std::string& words) {
-  const RE2 names(fmt::format(R"((?:^|[(<]){}(?:$| ?[,()|·•<>]| [-–—] ))", RE2::QuoteMeta(fold_case(words))));
-  // "Oslo (copy)" is another thing too. "Albany, New York" is not.
-  static const RE2 different_item(known_words()["otherSuggestions"].get<std::string>());
-  // A code or an address in brackets is another name. Words in brackets are a subtitle, as in "Orly (Paris)".
-  static const RE2 subtitle(R"(\([^()@]*\p{Ll}[^()@]*\))");
+  // A code or an address in brackets is a second name. Any other addition may make it another thing.
+  static const RE2 two_names(R"((.+?) ?[(<]([A-Z]{3,4}|[^\s()<>]+@[^\s()<>]+)[)>])");
   const auto names_words = [&](const std::string& text) {
-    std::string title = text;
-    RE2::GlobalReplace(&title, subtitle, "()");
-    return RE2::PartialMatch(fold_case(title), names) && !RE2::PartialMatch(text, different_item);
+    std::string name;
+    std::string code;
+    return RE2::FullMatch(text, two_names, &name, &code) &&
+           (fold_case(name) == fold_case(words) || fold_case(code) == fold_case(words));
   };
   std::vector<Entry> found;
   std::ranges::copy_if(popup.entries, std::back_inserter(found), [&](const Entry& entry) {

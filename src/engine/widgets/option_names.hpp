@@ -12,7 +12,7 @@ bool is_wanted_text(const Choice& wanted, const std::string& text, bool loosely)
 /// The options whose title or whole text is the wanted one, in view or not. Those in view come first.
 std::vector<Entry> options_named(const Screen& popup, const Choice& wanted);
 
-/// The suggestions that name the words, as "Oslo (OSL)" and "Oslo, Norway" do for Oslo. "Oslo Fjord" is another thing.
+/// The suggestions with a name and a code, such as "Oslo (OSL)", of which the words are one. "Paris, TX" is not Paris.
 std::vector<Entry> suggestions_with(const Screen& popup, const std::string& words);
 
 }  // namespace tapsight

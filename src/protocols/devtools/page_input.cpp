@@ -138,9 +138,10 @@ Result<> PageInput::touch(const TouchPath& path) {
       const bool has_moved = ask_agent("hasTargetMoved()").value_or(true);
       cancel_touches(m_cdp, m_tab);
       if (!has_moved) {
-        return fail(Code::moving,
-                    "another control appeared under the finger, so the tap was cancelled before it lifted",
-                    "if the press has opened what you wanted, go on from there", Sent::yes);
+        return fail(
+            Code::moving,
+            "another control appeared under the finger or is too near it, so the tap was cancelled before it lifted",
+            "if the press has opened what you wanted, go on from there", Sent::yes);
       }
       return fail(Code::moving, "the page moved the target from under the finger, so the tap was cancelled",
                   "run the command again", Sent::yes);

@@ -2,8 +2,14 @@
 
 #include <algorithm>
 
+#include "screen/layout/tap_points.hpp"
+
 namespace tapsight {
 namespace {
+
+/// The system reserves drags that start at the screen's edge for its own gestures.
+constexpr double k_screen_margin = 24;
+constexpr double k_min_room = 4;
 
 /// If no direction is declared, a scroller is horizontal when its children are side by side in one strip.
 bool is_horizontal_scroller(const Tree& tree, int scroller) {
@@ -63,6 +69,17 @@ std::vector<Rect> occluders_over(const Screen& screen, int scroller) {
   return obstacles;
 }
 
+/// The largest free part of an area. Among short gaps, it prefers one that leaves the finger a long way to travel.
+Rect room_to_start(const Rect& area, std::span<const Rect> obstacles, Axis axis, double sign) {
+  const Rect largest = largest_free_part(area, obstacles);
+  if (largest.extent(axis) >= area.extent(axis) / 3) {
+    return largest;
+  }
+  const Rect last_third = area.intersect(area.moved(on_axis(axis, sign * area.extent(axis) * 2 / 3)));
+  const Rect gap = largest_free_part(last_third, obstacles);
+  return gap.short_side() >= k_min_room ? gap : largest;
+}
+
 }  // namespace
 
 bool scrolls_along(const Screen& screen, int node, Axis axis) {
@@ -110,17 +127,38 @@ Rect uncovered_area(const Screen& screen, int scroller) {
   return free.empty() ? viewport : free;
 }
 
-Rect draggable_area(const Screen& screen, int scroller, Axis axis) {
-  std::vector<Rect> obstacles = occluders_over(screen, scroller);
+bool is_changed_by_drag(const Node& node, Axis axis) {
+  return node.consumes_drags || node.wheel || node.role == Role::slider ||
+         (node.role == Role::switch_ && axis == Axis::x);
+}
+
+std::optional<Point> drag_start(const Screen& screen, int scroller, Axis axis, double sign) {
+  std::vector<Rect> harmful;
+  std::vector<Rect> unhelpful = occluders_over(screen, scroller);
   for (int i = 0; i < screen.tree.size(); ++i) {
     const Node& node = screen.tree.nodes[i];
+    if (screen.tree.contains(i, scroller) || !screen.places[i].is_hittable()) {
+      continue;
+    }
+    const Rect& visible = screen.places[i].visible;
     const bool is_outside_control = !screen.tree.contains(scroller, i) && (node.clickable || is_control(node.role));
-    const bool handles_drags = node.consumes_drags || node.role == Role::slider || scrolls_along(screen, i, axis);
-    if (!screen.tree.contains(i, scroller) && screen.places[i].is_hittable() && (is_outside_control || handles_drags)) {
-      obstacles.push_back(screen.places[i].visible);
+    if (is_changed_by_drag(node, axis)) {
+      const bool is_knob = node.role == Role::slider && slider_track(screen.tree, i) != node.frame;
+      harmful.push_back((is_knob ? visible.unite(slider_track(screen.tree, i)) : visible).inset(-k_touch_reach));
+    } else if (is_outside_control || scrolls_along(screen, i, axis)) {
+      unhelpful.push_back(visible);
     }
   }
-  return largest_free_part(screen.places[scroller].visible, obstacles);
+  unhelpful.insert(unhelpful.end(), harmful.begin(), harmful.end());
+  const Rect& visible = screen.places[scroller].visible;
+  for (const std::vector<Rect>* obstacles : {&unhelpful, &harmful}) {
+    for (const Rect& area : {visible.intersect(screen.tree.screen.inset(k_screen_margin)), visible}) {
+      if (const Rect free = room_to_start(area, *obstacles, axis, sign); free.short_side() >= k_min_room) {
+        return free.centre() + on_axis(axis, sign * free.extent(axis) * 0.4);
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 bool is_on_other_slide(const Screen& screen, int node) {

@@ -17,8 +17,12 @@ int innermost_scroller_at(const Screen& screen, Point point);
 /// The largest part of a scroller that no bar covers.
 Rect uncovered_area(const Screen& screen, int scroller);
 
-/// The largest part of a scroller where a drag would move it and nothing else.
-Rect draggable_area(const Screen& screen, int scroller, Axis axis);
+/// Whether a finger that comes down on the node to drag along the axis may change it, as it does a slider or a map.
+bool is_changed_by_drag(const Node& node, Axis axis);
+
+/// Where a finger may come down to scroll forward (`sign` is 1) or back (-1). Nullopt if it would change something
+/// wherever it did.
+std::optional<Point> drag_start(const Screen& screen, int scroller, Axis axis, double sign);
 
 /// Sets the screen's main scroller, and adds an entry for each other scroller that has more to show.
 void mark_scrollers(Screen& screen);

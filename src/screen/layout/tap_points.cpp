@@ -60,6 +60,23 @@ bool takes_touch_from(const Screen& screen, int other, int node) {
   return screen.tree.contains(node, other) || (smaller && !screen.tree.nodes[node].measured);
 }
 
+/// The middle of an area, or else of its largest free part, and beyond the obstacles' reach if there is room for that.
+Point clear_point(const Rect& area, const std::vector<Rect>& obstacles) {
+  std::vector<Rect> reaches;
+  std::ranges::transform(obstacles, std::back_inserter(reaches),
+                         [](const Rect& one) { return one.inset(-k_touch_reach); });
+  Point point = area.centre();
+  for (const std::span<const Rect> holes : {std::span<const Rect>(obstacles), std::span<const Rect>(reaches)}) {
+    if (std::ranges::none_of(reaches, [&](const Rect& reach) { return reach.contains(point); })) {
+      break;
+    }
+    if (const Rect free = largest_free_part(area, holes); !free.empty()) {
+      point = free.centre();
+    }
+  }
+  return point;
+}
+
 }  // namespace
 
 void choose_tap_points(Screen& screen) {
@@ -79,18 +96,12 @@ void choose_tap_points(Screen& screen) {
     }
     std::vector<Rect> obstacles;
     for (const int other : grid.near(visible)) {
-      if (takes_touch_from(screen, other, entry.node)) {
+      if (screen.places[other].visible.overlaps(visible) && takes_touch_from(screen, other, entry.node)) {
         obstacles.push_back(screen.places[other].visible);
       }
     }
-    // Browsers and iOS redirect a touch to a small control nearby.
-    const double margin = std::min(12.0, visible.short_side() / 4);
-    if (std::ranges::any_of(obstacles,
-                            [&](const Rect& obstacle) { return obstacle.inset(-margin).contains(entry.tap); })) {
-      const Rect free = largest_free_part(visible, obstacles);
-      if (!free.empty()) {
-        entry.tap = free.centre();
-      }
+    if (!obstacles.empty()) {
+      entry.tap = clear_point(visible, obstacles);
     }
   }
 }
