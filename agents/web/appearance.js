@@ -65,7 +65,13 @@ function styleWords({ element, node, texts = [] }) {
   if (node.value && element.matches("input, textarea, select")) parents.push(element);
   const words = parents.flatMap((parent) => {
     const { webkitTextFillColor: colour, fontSize, fontWeight } = styleOf(parent);
-    return [[seenColour(colour, parent), `${Math.round(parseFloat(fontSize))}px`, ...(Number(fontWeight) >= 600 ? ["bold"] : [])].join(" ")];
+    return [
+      [
+        seenColour(colour, parent),
+        `${Math.round(parseFloat(fontSize))}px`,
+        ...(Number(fontWeight) >= 600 ? ["bold"] : []),
+      ].join(" "),
+    ];
   });
   const runs = words.filter((word, index) => word !== words[index - 1]);
   if (node.icon) runs.push("icon", seenColour(styleOf(element).color, element));
@@ -123,7 +129,9 @@ export function appearanceOf(item, paint, onScreen, scale) {
       (ancestor) => (ancestor instanceof HTMLLabelElement && controlOfLabel(ancestor)) || ancestor,
     );
     drawn.decorative ||=
-      isWatermark || (alpha > 0 && opacity === 0) || controls.some((ancestor) => ancestor.matches(":disabled, [aria-disabled=true]"));
+      isWatermark ||
+      (alpha > 0 && opacity === 0) ||
+      controls.some((ancestor) => ancestor.matches(":disabled, [aria-disabled=true]"));
   }
   if (node.clickable && Math.min(box.width, box.height) < 24) {
     drawn.reachesFurther = hasLargerHitArea(element, box);

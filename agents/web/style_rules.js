@@ -54,7 +54,8 @@ function indexRules(index, rules, parents) {
         if (setsPointer) indexSelector(index, selector, "pointer");
         else if (hasState) indexSelector(index, selector);
         if (generatesText) indexSelector(index, selector, "text");
-        if (/:(before|after)$/.test(selector) && rule.style.cssText.includes("background")) indexSelector(index, selector, "box");
+        if (/:(before|after)$/.test(selector) && rule.style.cssText.includes("background"))
+          indexSelector(index, selector, "box");
       }
       indexRules(index, rule.cssRules, selectors);
     } else if (rule instanceof CSSGroupingRule) {

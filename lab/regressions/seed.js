@@ -67,14 +67,19 @@ const REGRESSIONS = {
     (element) => element.style.setProperty("background-color", "#7fe0a8", "important"),
   ],
   layout: [textsOfPage, (text) => restyle(text, "position: relative; top: 7px; left: 9px")],
-  missing: [() => elementsLike("button, a[href], input, select, [role=button], [role=tab]"), (control) => control.remove()],
+  missing: [
+    () => elementsLike("button, a[href], input, select, [role=button], [role=tab]"),
+    (control) => control.remove(),
+  ],
   error: [() => [document.body], () => setTimeout(() => null.total)],
 };
 
 /** Returns what was changed, or null if the page has no place for that kind. `luck` is from 0 to 1. */
 window.seedRegression = (kind, luck, isBelowFold) => {
   const [find, change] = REGRESSIONS[kind];
-  const places = find().filter((node) => kind === "error" || (canBeSeen(node) && boxOfNode(node).y > innerHeight === isBelowFold));
+  const places = find().filter(
+    (node) => kind === "error" || (canBeSeen(node) && boxOfNode(node).y > innerHeight === isBelowFold),
+  );
   const node = places[Math.floor(luck * places.length)];
   if (!node) return null;
   const name = `${node.nodeName} ${node.textContent.trim().slice(0, 40)}`;

@@ -72,7 +72,9 @@ void FlowRun::add_notices(const Json& data, size_t step) {
 
 bool FlowRun::has_played_step() const {
   // Maestro, whose steps have no words, passes a flow in which every step was optional and failed.
-  return std::ranges::any_of(results, [](const StepResult& result) { return !result.is_condition && (!result.error || result.step.words.empty()); });
+  return std::ranges::any_of(results, [](const StepResult& result) {
+    return !result.is_condition && (!result.error || result.step.words.empty());
+  });
 }
 
 std::vector<std::string> FlowRun::remarks() const {

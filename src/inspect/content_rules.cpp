@@ -13,7 +13,8 @@ constexpr size_t k_max_words_around_value = 7;
 
 /// Describes what the node shows that only a programmer was meant to see. Empty if there is nothing.
 std::string describe_leak(const Node& node) {
-  static const RE2 value(R"((?:^|[^\w.])(undefined|NaN|null|Infinity)(?:$|[^\w\s]|\s|(?:k?[gm]|[cm]m|ms|px|[kKMG]B)\b))");
+  static const RE2 value(
+      R"((?:^|[^\w.])(undefined|NaN|null|Infinity)(?:$|[^\w\s]|\s|(?:k?[gm]|[cm]m|ms|px|[kKMG]B)\b))");
   static const RE2 object_dump(
       R"((\[object \w+\]|Invalid Date|\(null\)|<null>|Optional\(|Instance of '\w+'|\b[a-z]+\.[\w.]+@[0-9a-f]{6,8}\b))");
   static const RE2 placeholder(R"((\{\{.*\}\}|\$\{\w[\w.]*\}|%\{\w+\}|(?:^|\s)%(?:\d\$)?(?:[sd]\b|@)))");

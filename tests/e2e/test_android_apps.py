@@ -112,7 +112,10 @@ def test_a_hold_expires_in_the_app_itself(android):
 
 def test_all_permissions_are_granted_before_any_was_asked_for_and_read_back(android):
     android.device.lab("set", "refuse", "grant")
-    assert "could not grant android.permission.CAMERA" in android.refusal("open_failed", "app", "grant", PERCH, "all")["error"]
+    assert (
+        "could not grant android.permission.CAMERA"
+        in android.refusal("open_failed", "app", "grant", PERCH, "all")["error"]
+    )
     android.device.lab("set", "refuse", "nothing")
     android("app", "grant", PERCH, "all")
     assert android.record()["switches"]["android.permission.CAMERA"] == "grant"

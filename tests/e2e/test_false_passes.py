@@ -307,6 +307,8 @@ def test_a_picture_that_differs_fails_a_flow(desk):
     desk.show("<h1>Store</h1>")
     assert "differs" in desk.refusal("assertion_failed", "run", "a.flow")["error"]
     assert "differs" in desk("screenshot", "--compare", "before.png", "--max-diff", "5")
+
+
 def test_a_blinking_text_has_not_gone(phone):
     phone.show("""<style>@keyframes blink { 20%, to { opacity: 0 } }</style><h1>Call</h1><p id=live>Live</p>
         <p style="animation: blink .4s steps(1) infinite">Recording</p>

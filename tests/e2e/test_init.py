@@ -14,7 +14,13 @@ from harness import BINARY, count_tokens
 def project(cold, tmp_path):
     (tmp_path / "app").mkdir()
     cold.cwd = tmp_path / "app"
-    cold.env |= {"HOME": str(tmp_path / "user"), "CLAUDE_CONFIG_DIR": "", "CODEX_HOME": "", "COPILOT_HOME": "", "GEMINI_CLI_HOME": ""}
+    cold.env |= {
+        "HOME": str(tmp_path / "user"),
+        "CLAUDE_CONFIG_DIR": "",
+        "CODEX_HOME": "",
+        "COPILOT_HOME": "",
+        "GEMINI_CLI_HOME": "",
+    }
     cold.skills = lambda: sorted(
         str(path.parents[1].relative_to(tmp_path)) for path in tmp_path.rglob("tapsight/SKILL.md")
     )
@@ -158,7 +164,9 @@ def test_settings_that_cannot_be_kept_stop_it_before_any_file_changes(project, t
     assert ((project.cwd / ".cursor/mcp.json").read_text(), (project.cwd / ".mcp.json").exists()) == (text, False)
 
 
-@pytest.mark.parametrize(("variable", "agent"), [("CODEX_SANDBOX_NETWORK_DISABLED", "codex"), ("SANDBOX_RUNTIME", "claude")])
+@pytest.mark.parametrize(
+    ("variable", "agent"), [("CODEX_SANDBOX_NETWORK_DISABLED", "codex"), ("SANDBOX_RUNTIME", "claude")]
+)
 def test_an_error_in_a_sandbox_gives_the_command_that_cures_it(project, variable, agent):
     done = project.call("ui", env={variable: "1"})
     assert (done.returncode, "'s sandbox keeps" in done.stderr) == (69, True)

@@ -54,7 +54,9 @@ def test_an_unchanged_app_with_a_clock_and_a_feed_has_no_differences(shop, desk)
     saved.write_bytes(saved.read_text().replace("\n", "\r\n").encode("utf-16"))
     for _ in range(20 if THOROUGH else 1):
         done = shop("--against", "screens")
-        assert re.search(r"compared \d+ lines of 2 screens; left out: \d+ changing parts, \d+ feed lines", done.stdout), done
+        assert re.search(
+            r"compared \d+ lines of 2 screens; left out: \d+ changing parts, \d+ feed lines", done.stdout
+        ), done
     saved.write_text("# tapsight screens 3\n")
     assert "newer tapsight" in shop("--against", "screens").stderr
 

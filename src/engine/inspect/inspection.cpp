@@ -29,7 +29,8 @@ Json whole_screen_fault(const Screen& screen, Rule rule, const std::string& labe
 
 bool is_blank(const Screen& screen) {
   const auto has_entry = [&](Visibility visibility) {
-    return std::ranges::any_of(screen.entries, [&](const Entry& entry) { return screen.place(entry).visibility == visibility; });
+    return std::ranges::any_of(screen.entries,
+                               [&](const Entry& entry) { return screen.place(entry).visibility == visibility; });
   };
   const auto is_drawing = [&](const Entry& entry) { return entry.opaque && screen.visible(entry); };
   // A page whose first screen is empty has its content further down, unless something has covered that screen.

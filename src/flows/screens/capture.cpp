@@ -20,7 +20,8 @@ std::vector<std::string> take_logged_errors(Session& session) {
   session.collect_reports();
   Journal& journal = session.memory().journal;
   std::vector<std::string> lines;
-  for (const Report& error : journal.errors_after(std::exchange(journal.read_up_to["saved screens"], journal.written))) {
+  for (const Report& error :
+       journal.errors_after(std::exchange(journal.read_up_to["saved screens"], journal.written))) {
     if (std::string line = saved_notice("error", error.text); std::ranges::count(lines, line) == 0) {
       lines.push_back(std::move(line));
     }
@@ -35,7 +36,8 @@ Result<std::vector<std::string>> read_late_errors(Session& session, const Nothin
     return work.kind == Kind::slow_timer || work.kind == Kind::lingering || work.kind == Kind::late_request;
   };
   for (const Instant deadline = after(k_max_wait); !passed(deadline); TRY(session.pause(k_watch_interval))) {
-    if (const Result<View> view = session.look({.max_wait = 1ms}); !view || std::ranges::none_of(view->pending, is_late_work)) {
+    if (const Result<View> view = session.look({.max_wait = 1ms});
+        !view || std::ranges::none_of(view->pending, is_late_work)) {
       break;
     }
   }

@@ -74,7 +74,8 @@ Result<LineChanges> ScreenComparer::compare_patiently(size_t index, SavedScreen&
   };
   for (const Instant deadline = after(m_watch);; TRY(m_client.cancel().sleep(k_watch_interval))) {
     LineChanges result = compare_once(index, current);
-    const bool may_be_late = current.is_loading || (std::ranges::all_of(result.unexpected, was_there) && current.lines.size() > 1);
+    const bool may_be_late =
+        current.is_loading || (std::ranges::all_of(result.unexpected, was_there) && current.lines.size() > 1);
     if (std::ranges::all_of(result.changes, is_reported) || !may_be_late || passed(deadline)) {
       return result;
     }

@@ -4,8 +4,8 @@
 
 #include "base/os/own_files.hpp"
 #include "base/text.hpp"
-#include "inspect/saved/pattern.hpp"
 #include "inspect/saved/pairing.hpp"
+#include "inspect/saved/pattern.hpp"
 
 namespace tapsight {
 namespace {
@@ -48,11 +48,13 @@ void keep_edits(SavedScreens& saved, const Path& file) {
 
 /// A number that differs between loads, such as a render time, may be on any page. Any other part must be in its place.
 void apply_pattern(const SavedLine& learnt, SavedScreen& screen) {
-  const bool has_words = alphanumerics(learnt.text.substr(role_of(learnt.text).size())).size() >= count_placeholders(learnt.text) + 2;
+  const bool has_words =
+      alphanumerics(learnt.text.substr(role_of(learnt.text).size())).size() >= count_placeholders(learnt.text) + 2;
   const bool is_anywhere = has_words && learnt.text.find("<any>") == std::string::npos;
   const Pattern pattern(learnt.text);
   for (SavedLine& line : screen.lines) {
-    if ((is_anywhere || (!has_moved(line.frame, learnt.frame) && line.colours == learnt.colours)) && pattern.matches(line.text)) {
+    if ((is_anywhere || (!has_moved(line.frame, learnt.frame) && line.colours == learnt.colours)) &&
+        pattern.matches(line.text)) {
       line.text = learnt.text;
     }
   }

@@ -32,7 +32,7 @@ class ScreenSaver {
   SavedScreens m_saved;
   std::vector<size_t> m_steps;          ///< For each screen, its step's index.
   std::set<std::string> m_still_lines;  ///< The lines of the screens that were watched and had no noise.
-  bool m_keeps_loading = false;  ///< The previous screen had a spinner that did not end.
+  bool m_keeps_loading = false;         ///< The previous screen had a spinner that did not end.
   bool m_had_noise = false;             ///< The previous screen had.
 };
 

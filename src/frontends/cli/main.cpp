@@ -6,9 +6,9 @@
 #include "command_line/parse.hpp"
 #include "daemon/protocol.hpp"
 #include "daemon/server.hpp"
+#include "frontends/cli/sandbox.hpp"
 #include "frontends/cli/terminal_host.hpp"
 #include "verbs/common/outputs.hpp"
-#include "frontends/cli/sandbox.hpp"
 
 namespace tapsight {
 namespace {

@@ -23,10 +23,12 @@ Error blame_sandbox(Error error) {
       k_known_sandboxes, [](const KnownSandbox& known) { return !environment_value(known.variable).empty(); });
   // A sandbox denies sockets and the state folder, ends the browser with each command, and has its own localhost.
   const bool is_its_doing = error.code == Code::sandbox || error.code == Code::device_unavailable ||
-                            error.code == Code::no_device || error.message.find("net::ERR_CONNECTION") != std::string::npos;
+                            error.code == Code::no_device ||
+                            error.message.find("net::ERR_CONNECTION") != std::string::npos;
   if (sandbox != k_known_sandboxes.end() && is_its_doing) {
     error.code = Code::sandbox;
-    error.message = fmt::format("{}'s sandbox keeps tapsight from devices and browsers: {}", sandbox->title, error.message);
+    error.message =
+        fmt::format("{}'s sandbox keeps tapsight from devices and browsers: {}", sandbox->title, error.message);
     error.hint = fmt::format(
         "ask the user to run this in their own terminal, and to restart {}: tapsight init --outside-sandbox --agent {}",
         sandbox->title, sandbox->agent);

@@ -16,8 +16,7 @@ namespace {
 
 constexpr size_t k_max_mcp_message_bytes = size_t{4} << 20U;
 constexpr const char* k_stateless_protocol = "2026-07-28";
-constexpr auto k_handshake_protocols =
-    std::to_array<std::string_view>({"2025-11-25", "2025-06-18", "2024-11-05"});
+constexpr auto k_handshake_protocols = std::to_array<std::string_view>({"2025-11-25", "2025-06-18", "2024-11-05"});
 /// This revision obliges a server to take batches, so a client that asks for it is offered the one before.
 constexpr std::string_view k_batching_protocol = "2025-03-26";
 constexpr Millis k_progress_interval = 2s;
@@ -148,7 +147,8 @@ class McpServer {
     } else if (method == "initialize") {
       m_initialized = true;
       const std::string wanted = text_at(params, "protocolVersion");
-      const auto* version = std::ranges::find(k_handshake_protocols, wanted == k_batching_protocol ? k_handshake_protocols.back() : wanted);
+      const auto* version = std::ranges::find(k_handshake_protocols,
+                                              wanted == k_batching_protocol ? k_handshake_protocols.back() : wanted);
       reply(id,
             {{"protocolVersion", version == k_handshake_protocols.end() ? k_handshake_protocols[0] : *version},
              {"capabilities", capabilities},

@@ -90,8 +90,7 @@ Result<std::vector<std::string>> command_line(const std::string& tool, const Jso
     return word.starts_with("--output") || word.starts_with("--filename");
   };
   if ((tool == "see" || tool == "screenshot") && std::ranges::any_of(words, is_output_option)) {
-    return fail(Code::usage, tool + " takes no output path",
-                "use the path in its answer, or make it a step of batch");
+    return fail(Code::usage, tool + " takes no output path", "use the path in its answer, or make it a step of batch");
   }
   words.insert(words.begin(), command);
   return words;

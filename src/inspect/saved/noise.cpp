@@ -206,7 +206,8 @@ class NoiseLearner {
     palette = m_first.palette;
     if (is_noise([&](size_t a, size_t b) { return m_looks[a]->palette != m_looks[b]->palette; })) {
       for (const SavedScreen* look : m_looks) {
-        std::erase_if(palette, [&](const std::string& colour) { return !std::ranges::binary_search(look->palette, colour); });
+        std::erase_if(palette,
+                      [&](const std::string& colour) { return !std::ranges::binary_search(look->palette, colour); });
       }
       palette.emplace_back(k_other_colours);
     }

@@ -41,7 +41,8 @@ std::string declared_style(const Screen& screen, const Entry& entry, const std::
   std::vector<std::string> words;
   for (int i = entry.node; i < nodes[entry.node].end; i = i != entry.node && entry_at[i] >= 0 ? nodes[i].end : i + 1) {
     if (const std::optional<Drawn>& drawn = nodes[i].drawn; drawn && (i == entry.node || entry_at[i] < 0) &&
-        !drawn->style.empty() && (words.empty() || words.back() != drawn->style)) {
+                                                            !drawn->style.empty() &&
+                                                            (words.empty() || words.back() != drawn->style)) {
       words.push_back(drawn->style);
     }
   }
@@ -60,7 +61,8 @@ Rect drawn_frame(const Node& node) {
 
 bool shows_loading(const Screen& screen, const Entry& entry) {
   static const RE2 loading(R"((?i)(?:loading|saving|please wait)(?:[\pL ]{0,20}(?:…|\.\.\.))?)");
-  return screen.visible(entry) && ((entry.role == Role::progress && screen.node(entry).value.empty()) || RE2::FullMatch(entry.label, loading));
+  return screen.visible(entry) &&
+         ((entry.role == Role::progress && screen.node(entry).value.empty()) || RE2::FullMatch(entry.label, loading));
 }
 
 /// The entry's line, without the marks that say it is out of view. Its frame says that, and may be free to move.
@@ -101,7 +103,10 @@ SavedScreen saved_screen(const Screen& screen, const Image* picture, const Json&
       continue;
     }
     const Node& node = screen.node(entry);
-    SavedLine line{.text = std::move(text), .frame = rounded_rect(whole ? drawn_frame(node) : node.frame), .list = lists[entry.node], .parent = node.parent};
+    SavedLine line{.text = std::move(text),
+                   .frame = rounded_rect(whole ? drawn_frame(node) : node.frame),
+                   .list = lists[entry.node],
+                   .parent = node.parent};
     if (whole && node.drawn) {
       line.colours = declared_style(screen, entry, entry_at);
     } else if (whole && picture != nullptr) {

@@ -21,13 +21,14 @@ struct SavedLine {
   Rect frame;
   std::string colours;  ///< Such as `#000000 16px on #ffffff`. Empty if they are unknown, or change by themselves.
   int list = 0;         ///< Numbers the list that the line is in; 0 for none. It is not saved.
-  int parent = -1;  ///< The same for siblings. It is not saved.
+  int parent = -1;      ///< The same for siblings. It is not saved.
   Kind kind = Kind::fixed;
 
   bool is_row() const { return kind == Kind::required_row || kind == Kind::optional_row; }
 };
 
-/// What the user has chosen not to compare: the lines that match a pattern, and those in a region. Their comments are kept with these.
+/// What the user has chosen not to compare: the lines that match a pattern, and those in a region. Their comments are
+/// kept with these.
 struct Ignored {
   std::vector<std::string> patterns;
   std::vector<Rect> regions;
@@ -44,8 +45,8 @@ struct SavedScreen {
   std::vector<std::string> notices;  ///< Such as `toast "Saved"` and `error "No network"`.
   std::vector<std::string> palette;  ///< The colours of a page's boxes, borders and icons.
   Ignored ignored;
-  size_t pictures = 0;    ///< How many images and opaque regions there are. It is not saved.
-  bool has_more = false;  ///< The platform has left out content that is out of view. It is not saved.
+  size_t pictures = 0;      ///< How many images and opaque regions there are. It is not saved.
+  bool has_more = false;    ///< The platform has left out content that is out of view. It is not saved.
   bool is_loading = false;  ///< It shows a spinner or "Loading…". It is not saved.
 };
 

@@ -36,7 +36,8 @@ bool is_same_colour_word(const std::string& a, const std::string& b) {
 }
 
 bool have_same_colours(const std::string& first, const std::string& second) {
-  return first.empty() || second.empty() || first == second || std::ranges::equal(split(first, ' '), split(second, ' '), is_same_colour_word);
+  return first.empty() || second.empty() || first == second ||
+         std::ranges::equal(split(first, ' '), split(second, ' '), is_same_colour_word);
 }
 
 /// Cuts a long text so that the part in which it differs from `other` stays.
@@ -207,7 +208,8 @@ class LineComparison {
 void add_palette_changes(std::vector<std::string>& changes, const char* sign, const std::vector<std::string>& palette,
                          const std::vector<std::string>& other) {
   for (const std::string& colour : palette) {
-    if (colour != k_other_colours && std::ranges::count(other, colour) == 0 && std::ranges::none_of(other, [&](const std::string& known) { return is_same_colour_word(colour, known); })) {
+    if (colour != k_other_colours && std::ranges::count(other, colour) == 0 &&
+        std::ranges::none_of(other, [&](const std::string& known) { return is_same_colour_word(colour, known); })) {
       changes.push_back(fmt::format("{} colour {} in a box, a border or an icon", sign, colour));
     }
   }

@@ -171,8 +171,7 @@ Result<> Packages::install(const Path& file) const {
       TRY(run_with_side_effects(fmt::format("pm install -r -t {0}; rm -f {0}", device_path), 10min));
   return output.out.find("Success") != std::string::npos
              ? Result<>()
-             : shell_error("install " + display_path(file), output,
-                           install_hint(output.out + output.error));
+             : shell_error("install " + display_path(file), output, install_hint(output.out + output.error));
 }
 
 Result<std::map<std::string, Packages::Permission>> Packages::runtime_permissions(const std::string& package) const {
@@ -223,7 +222,8 @@ Result<> Packages::change_all_permissions(const std::string& package, AppChange:
   }
   const ShellOutput output = TRY(run_with_side_effects(script));
   for (const auto& [name, permission] : TRY(runtime_permissions(package))) {
-    const bool is_denied_for_good = kind == AppChange::Kind::reset_permissions && permission.flags.find("USER_FIXED") != std::string::npos;
+    const bool is_denied_for_good =
+        kind == AppChange::Kind::reset_permissions && permission.flags.find("USER_FIXED") != std::string::npos;
     if (name != k_all_files_permission && (permission.is_granted != grants || is_denied_for_good)) {
       return shell_error(fmt::format("{} {}", grants ? "grant" : "reset", name), output,
                          grants ? "some makers have a developer option that lets adb grant permissions"

@@ -109,7 +109,9 @@ Drawn drawn_from(const Json& wire, uint64_t document) {
   const auto words_in = [&](const char* name) {
     std::vector<std::string> words;
     read_wire_member(wire, name, words);
-    std::erase_if(words, [](const std::string& word) { return word.find_first_not_of(" #:0123456789abcdefghijklmnopqrstuvwxyz") != std::string::npos; });
+    std::erase_if(words, [](const std::string& word) {
+      return word.find_first_not_of(" #:0123456789abcdefghijklmnopqrstuvwxyz") != std::string::npos;
+    });
     return words;
   };
   drawn.palette = words_in("palette");

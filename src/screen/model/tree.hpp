@@ -52,14 +52,14 @@ struct Drawn {
   std::optional<Rect> cut;  ///< The part that remains after clipping by ancestors that do not scroll.
   double font_size = 0;
   std::array<uint8_t, 3> colour{};
-  std::array<uint8_t, 3> background{};          ///< As the element's ancestors give it.
-  std::vector<std::string> palette;  ///< On a document's root, the colours of its boxes, borders and icons.
-  std::string style;  ///< Words for its texts' colours and sizes, such as `#000000 16px bold`.
+  std::array<uint8_t, 3> background{};  ///< As the element's ancestors give it.
+  std::vector<std::string> palette;     ///< On a document's root, the colours of its boxes, borders and icons.
+  std::string style;                    ///< Words for its texts' colours and sizes, such as `#000000 16px bold`.
   bool is_code = false;
-  double hidden_width = 0;                      ///< How much of a line something opaque hides, other than a popup.
-  bool background_is_plain = false;             ///< For a text out of view: nothing but `background` is behind it.
-  double opacity = 0;                           ///< 0 if the text's colour can only be found from a screenshot.
-  uint64_t surface = 0;  ///< Texts on different surfaces, such as a badge and its button, may overlap.
+  double hidden_width = 0;           ///< How much of a line something opaque hides, other than a popup.
+  bool background_is_plain = false;  ///< For a text out of view: nothing but `background` is behind it.
+  double opacity = 0;                ///< 0 if the text's colour can only be found from a screenshot.
+  uint64_t surface = 0;              ///< Texts on different surfaces, such as a badge and its button, may overlap.
   bool bold = false;
   bool cut_is_intended = false;      ///< The text ends in an ellipsis or a fade, or is in a carousel.
   bool decorative = false;           ///< Disabled, a watermark, or hidden from screen readers.

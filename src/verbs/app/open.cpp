@@ -2,10 +2,10 @@
 
 #include "base/text.hpp"
 #include "engine/conditions/overrides.hpp"
+#include "platforms/registry.hpp"
 #include "protocols/apk/apk.hpp"
 #include "verbs/common/acting.hpp"
 #include "verbs/common/install.hpp"
-#include "platforms/registry.hpp"
 
 namespace tapsight {
 namespace {
@@ -23,9 +23,10 @@ Result<Reply> run_open(Arguments& arguments, Host& host) {
   // An app's id is a domain name backwards.
   static const RE2 app_id(R"((?:com|org|net|io|dev|edu)(?:\.[A-Za-z]\w*){2,}(?:/[\w.$]+)?)");
   static const RE2 host_name(R"([^/]*\.(?:com|org|net|test|local|localhost|internal|[a-z]{2})(?:/.*)?)");
-  if (!arguments.words.empty() && RE2::FullMatch(arguments.words[0], app_id) && !RE2::FullMatch(arguments.words[0], host_name) &&
-      TRY(host.chosen_device(arguments)) == k_built_in_device) {
-    return fail(Code::no_device, quote(arguments.words[0]) + " looks like an app's id, and no phone or simulator is in use",
+  if (!arguments.words.empty() && RE2::FullMatch(arguments.words[0], app_id) &&
+      !RE2::FullMatch(arguments.words[0], host_name) && TRY(host.chosen_device(arguments)) == k_built_in_device) {
+    return fail(Code::no_device,
+                quote(arguments.words[0]) + " looks like an app's id, and no phone or simulator is in use",
                 "attach one (tapsight devices), or open its APK; for a site, begin with http://");
   }
   if (arguments.has("--downloads")) {

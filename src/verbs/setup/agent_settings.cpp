@@ -115,7 +115,8 @@ Result<Json> parse_settings(const std::string& text, const std::string& section)
   return settings;
 }
 
-/// Sets a member of one of the root's objects in a valid text. Null erases it, and the section too if that is then empty.
+/// Sets a member of one of the root's objects in a valid text. Null erases it, and the section too if that is then
+/// empty.
 std::string with_member(std::string text, const std::string& section, const std::string& key, const Json& value) {
   text = text.find_first_not_of(k_whitespace) == std::string::npos ? "{}\n" : text;
   const size_t root = token_at(text, 0).data() - text.data();
@@ -151,7 +152,7 @@ Result<EditedSettings> edit_toml(std::string text, const Json& entry) {
   static const RE2 table(R"((?m)((?:(?:^\r?\n)?^[ \t]*\[mcp_servers\.["']?tapsight["']?[.\]].*\n?)"
                          R"((?:(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[^\s#\[].*\n?)*)+))");
   static const RE2 unedited_table(R"(\s*\[mcp_servers\.tapsight\]\s+command = "(.*/)?tapsight"\s+args = \["mcp"\]\s*)"
- R"((env_vars = \[("\w+",)*"TAPSIGHT_NO_DAEMON"\]\s+tool_timeout_sec = 3600\s*)?)");
+                                  R"((env_vars = \[("\w+",)*"TAPSIGHT_NO_DAEMON"\]\s+tool_timeout_sec = 3600\s*)?)");
   static const RE2 inline_entry(R"((?m)^\s*(mcp_servers\s*=|(mcp_servers\.)?"?tapsight"?\s*[.=]))");
   re2::StringPiece found;
   const bool has_table = RE2::PartialMatch(text, table, &found);

@@ -68,12 +68,15 @@ Result<FileChange> edited_file(const Path& file, const SettingsEdit& edit, bool 
   FileChange change = TRY(unchanged_file(file));
   const Result<EditedSettings> edited = edit(change.before, !uninstalls);
   if (!edited) {
-    return fail(Code::bad_input, fmt::format("{} {}, so nothing was changed", display_path(file), edited.error().message),
+    return fail(Code::bad_input,
+                fmt::format("{} {}, so nothing was changed", display_path(file), edited.error().message),
                 "fix that file, or edit it yourself; the MCP server's command is tapsight mcp");
   }
   change.after = edited->text;
   change.drops_user_edits = edited->drops_user_edits;
-  const auto without_part = [&](const std::string& text) { return edit(text, false).value_or(EditedSettings{text}).text; };
+  const auto without_part = [&](const std::string& text) {
+    return edit(text, false).value_or(EditedSettings{text}).text;
+  };
   if (uninstalls) {
     if (change.after.empty() && !change.before.empty()) {
       restore_origin(change);

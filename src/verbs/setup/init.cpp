@@ -71,7 +71,9 @@ Result<std::vector<FileChange>> skill_changes(const Arguments& arguments) {
     for (const bool is_claude_folder : {true, false}) {
       const auto reads_folder = [&](const std::string& name) { return (name == "claude") == is_claude_folder; };
       if (agent_names.empty() || std::ranges::any_of(agent_names, reads_folder)) {
-        folders.push_back(TRY(agent_folder(is_claude_folder ? k_coding_agents[0] : CodingAgent{"agents", "", "", ""}, arguments)) / "skills");
+        folders.push_back(
+            TRY(agent_folder(is_claude_folder ? k_coding_agents[0] : CodingAgent{"agents", "", "", ""}, arguments)) /
+            "skills");
       }
     }
   }
@@ -212,12 +214,14 @@ Result<std::vector<FileChange>> init_changes(const Arguments& arguments) {
   if (arguments.has("--agents-md")) {
     return std::vector{TRY(edited_file("AGENTS.md", with_method, arguments.has("--uninstall")))};
   }
-  return arguments.has("--mcp") || arguments.has("--outside-sandbox") ? settings_changes(arguments) : skill_changes(arguments);
+  return arguments.has("--mcp") || arguments.has("--outside-sandbox") ? settings_changes(arguments)
+                                                                      : skill_changes(arguments);
 }
 
 Result<Reply> run_init(Arguments& arguments, Host& /*host*/) {
   if (arguments.has("--print")) {
-    TRY(arguments.refuse({"--dest", "--user", "--client", "--agent", "--mcp", "--outside-sandbox", "--agents-md", "--uninstall", "--force", "--dry-run"},
+    TRY(arguments.refuse({"--dest", "--user", "--client", "--agent", "--mcp", "--outside-sandbox", "--agents-md",
+                          "--uninstall", "--force", "--dry-run"},
                          "together with --print"));
     return Reply{std::string(k_skill.substr(0, k_skill.size() - 1)), {{"text", k_skill}}};
   }
@@ -236,8 +240,9 @@ Result<Reply> run_init(Arguments& arguments, Host& /*host*/) {
     files.push_back(change.file);
   }
   if (arguments.has("--outside-sandbox") && !arguments.has("--uninstall")) {
-    lines.emplace_back("every tapsight command may now run outside the sandbox: it can reach devices and the network, read "
-                       "and write your files, and run a flow's scripts; add --uninstall to undo this");
+    lines.emplace_back(
+        "every tapsight command may now run outside the sandbox: it can reach devices and the network, read "
+        "and write your files, and run a flow's scripts; add --uninstall to undo this");
   }
   const auto needs_trust = [](const Path& file) { return RE2::PartialMatch(file.string(), R"(^\.(codex|gemini)/)"); };
   if (!arguments.has("--uninstall") && std::ranges::any_of(files, needs_trust)) {

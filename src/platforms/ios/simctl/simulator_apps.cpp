@@ -15,7 +15,8 @@ constexpr std::array k_saved_folders = {"Documents", "Library"};
 void copy_app_folder(const Path& from, const Path& to, const char* name, std::error_code& error) {
   namespace fs = std::filesystem;
   fs::create_directories(to / name, error);
-  for (fs::recursive_directory_iterator entry(from / name, error), end; !error && entry != end; entry.increment(error)) {
+  for (fs::recursive_directory_iterator entry(from / name, error), end; !error && entry != end;
+       entry.increment(error)) {
     const Path relative = entry->path().lexically_relative(from);
     const fs::file_status status = entry->symlink_status(error);
     if (relative == "Library/Caches" || relative == "Library/SplashBoard") {

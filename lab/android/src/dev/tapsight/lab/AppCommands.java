@@ -83,7 +83,8 @@ final class AppCommands {
                   + " has not requested permission " + name + "\n\tat Service.grant");
         }
         if (phone.is("refuse", "grant")) {
-          call.fail(255, "java.lang.SecurityException: Neither user 2000 nor current process has GRANT_RUNTIME_PERMISSIONS");
+          call.fail(
+              255, "java.lang.SecurityException: Neither user 2000 nor current process has GRANT_RUNTIME_PERMISSIONS");
           return "";
         }
         phone.switches.put(name, call.word(0));

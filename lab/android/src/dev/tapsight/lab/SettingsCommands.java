@@ -89,13 +89,14 @@ final class SettingsCommands {
         + "    install permissions:\n      android.permission.INTERNET: granted=true\n      runtime permissions:\n"
         + (phone.switches.containsKey(camera) ? row : "")
         + "        android.permission.READ_SMS: granted=true, flags=[ SYSTEM_FIXED]\n";
-  }
+      }
 
-  private String mockLocation(Call call) {
-    if (!settings.containsKey("mock")) {
-      throw new SecurityException("android from uid 2000 not allowed to perform MOCK_LOCATION");
-    }
-    return call.has("--location") || call.has("remove-test-provider") ? change("location", unless("", call.after("--location"))) :
-        "";
+      private String mockLocation(Call call) {
+        if (!settings.containsKey("mock")) {
+          throw new SecurityException("android from uid 2000 not allowed to perform MOCK_LOCATION");
+        }
+        return call.has("--location") || call.has("remove-test-provider")
+            ? change("location", unless("", call.after("--location")))
+            : "";
       }
     }
