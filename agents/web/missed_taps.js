@@ -75,9 +75,11 @@ function needsClick(path, control) {
 /** @type {(label: Element, control: Element) => boolean} */
 const isLabelOf = (label, control) => label instanceof HTMLLabelElement && controlOfLabel(label) === control;
 
-/** @type {(control: Element, underFinger: Element[]) => boolean} A control and its label count as one. */
-const isAmong = (control, underFinger) =>
-  underFinger.some((element) => element === control || isLabelOf(element, control) || isLabelOf(control, element));
+// A control and its label count as one. The box counts too, since a hit test on slotted text omits the shadow tree.
+/** @type {(control: Element, point: Point, hits: Element[]) => boolean} */
+const isUnder = (control, point, hits) =>
+  containsPoint(control.getBoundingClientRect(), point) ||
+  hits.some((element) => element === control || isLabelOf(element, control) || isLabelOf(control, element));
 
 /** @type {(event: PointerEvent) => void} */
 function notePress(event) {
@@ -94,7 +96,7 @@ function notePress(event) {
   const receiver = path.find((element) => isControl(element) || mayBeControl(element));
   press = path[0] && {
     path: [...path, ...underFinger],
-    isDiverted: receiver !== undefined && !isAmong(receiver, underFinger),
+    isDiverted: receiver !== undefined && !isUnder(receiver, point, underFinger),
     control,
     text: textOf(control ?? path[0]),
     needsClick: Boolean(control && containsPoint(control.getBoundingClientRect(), point) && needsClick(path, control)),
