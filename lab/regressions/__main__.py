@@ -152,9 +152,8 @@ def main() -> int:
     ratio = judge.seconds["against"] / max(1, judge.seconds["plain"])
     print(", ".join(f"{counts[kind]} {kind}" for kind in [*KINDS, "below the fold", "in the APK"]))
     print(f"{counts['seeded right']} of {counts['seeded']} regressions were reported")
-    print(
-        f"{counts['unchanged right']} of {counts['unchanged']} unchanged runs passed, in {ratio:.2f} of a plain run's time"
-    )
+    print(f"{counts['unchanged right']} of {counts['unchanged']} unchanged runs passed")
+    print(f"they took {ratio:.2f} of a plain run's time")
     is_exact = counts["unchanged right"] == counts["unchanged"]
     return int(counts["seeded right"] < counts["seeded"] * MIN_REPORTED or not is_exact or ratio > MAX_TIME_RATIO)
 

@@ -206,7 +206,7 @@ std::vector<int> app_bars(const Inspection& inspection) {
   const Tree& tree = inspection.tree;
   std::vector<int> bars;
   for (int i = 0; i < tree.size(); ++i) {
-    if (tree.nodes[i].occludes && tree.nodes[i].drawn && is_shaped_like_bar(tree.nodes[i].frame, tree.screen, 100) &&
+    if (tree.nodes[i].occludes && is_shaped_like_bar(tree.nodes[i].frame, tree.screen, 100) &&
         inspection.screen.places[i].is_hittable()) {
       bars.push_back(i);
     }

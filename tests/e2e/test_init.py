@@ -194,7 +194,8 @@ def test_each_agent_gets_its_own_folder_and_format(project, tmp_path):
     assert "tapsight" in servers_in(tmp_path / "g/.gemini/settings.json")
     assert "trust the folder" in project("init", "--mcp", "--agent", "codex", "--agent", "vscode")
     codex = servers_in(project.cwd / ".codex/config.toml")["tapsight"]
-    assert {"ANDROID_HOME", "TAPSIGHT_DEVICE", "DISPLAY"} < set(codex["env_vars"]) and codex["tool_timeout_sec"] > 600
+    assert {"ANDROID_HOME", "TAPSIGHT_DEVICE", "DISPLAY"} < set(codex["env_vars"])
+    assert codex["tool_timeout_sec"] > 600
     assert "tapsight" in json.loads((project.cwd / ".vscode/mcp.json").read_text())["servers"]
     (project.cwd / ".mcp.json").write_text('{"db": {"command": "db"}}')
     project.refusal("bad_input", "init", "--mcp", "--agent", "copilot", status=65)

@@ -101,7 +101,8 @@ def test_format_1_is_compared_for_what_it_holds(desk):
           <script>n = 100; setInterval(() => queue.textContent = `${{n++}} waiting`, 100)</script>"""
         return desk.call("run", "a.flow", "--var", f"APP={desk.site.add(page)}", "--against", ".", "--watch", "1s")
 
-    assert "format 1" in (done := against("$42")).stdout and done.returncode == 0, done
+    done = against("$42")
+    assert (done.returncode, "format 1" in done.stdout) == (0, True), done
     assert '~ "Total $0", was "Total $42"' in against("$0").stderr
 
 
@@ -126,7 +127,8 @@ def test_toasts_times_and_what_is_below_the_fold_are_compared(desk):
     assert all(re.search(f"{re.escape(bad[key])}.*, was .*{re.escape(good[key])}", report) for key in bad), report
     saved = desk.cwd / "a.screens"
     saved.write_text(saved.read_text().replace("\n", '\nignore "Total <any>"\n', 1))
-    assert "2 ignored lines" in (done := run("--against", total="$0")).stdout and done.returncode == 0, done
+    done = run("--against", total="$0")
+    assert (done.returncode, "2 ignored lines" in done.stdout) == (0, True), done
 
 
 STYLED = """<style>.on::after { content: ''; display: block; height: 2px; background: red }</style>
