@@ -76,7 +76,8 @@ function styleWords({ element, node, texts = [] }) {
   const runs = words.filter((word, index) => word !== words[index - 1]);
   if (node.icon) runs.push("icon", seenColour(styleOf(element).color, element));
   if (element.matches("input[type=password]")) runs.push("dots");
-  const decorations = node.clickable ? decorationsOf(element) : [];
+  const icon = node.clickable ? element.querySelector("svg") : null;
+  const decorations = node.clickable ? [element, ...(icon ? [icon] : [])].flatMap((part) => decorationsOf(part)) : [];
   return decorations.length > 0 ? [...runs, "with", ...new Set(decorations)] : runs;
 }
 

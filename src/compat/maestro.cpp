@@ -36,7 +36,7 @@ Result<> rewrite_maestro_reports(const Rewriting& line) {
   }
   for (const char* name : {"--test-output-dir", "--debug-output"}) {
     if (const std::optional<std::string> folder = line.take(name); folder && !arguments.has("--report")) {
-      line.set("--report", *folder);
+      line.set("--report", folder);
     }
   }
   return {};

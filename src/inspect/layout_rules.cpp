@@ -85,6 +85,7 @@ Rect drawn_extent(const Node& node) {
 void check_overlaps(Inspection& inspection) {
   const Tree& tree = inspection.tree;
   std::vector<std::pair<Rect, int>> texts;
+  texts.reserve(inspection.texts.size());
   for (const int index : inspection.texts) {
     texts.emplace_back(drawn_extent(tree.nodes[index]), index);
   }
@@ -206,7 +207,7 @@ std::vector<int> app_bars(const Inspection& inspection) {
   const Tree& tree = inspection.tree;
   std::vector<int> bars;
   for (int i = 0; i < tree.size(); ++i) {
-    if (tree.nodes[i].occludes && is_shaped_like_bar(tree.nodes[i].frame, tree.screen, 100) &&
+    if (tree.nodes[i].occludes && is_shaped_like_bar(tree.nodes[i].frame, tree.screen, tree.screen.height / 4) &&
         inspection.screen.places[i].is_hittable()) {
       bars.push_back(i);
     }

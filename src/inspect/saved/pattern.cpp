@@ -235,7 +235,7 @@ std::string to_pattern(const std::string& text) {
   std::string pattern;
   re2::StringPiece rest(escaped);
   for (std::string before, found; RE2::Consume(&rest, moment, &before, &found);) {
-    pattern += before + (is_now(found) ? "<now " + found + ">" : found);
+    pattern.append(before).append(is_now(found) ? fmt::format("<now {}>", found) : found);
   }
   return pattern + std::string(rest);
 }

@@ -77,7 +77,7 @@ Result<Path> find_browser(const BrowserSettings& settings) {
     }
   }
   for (const std::string_view name : k_known_browsers) {
-    const std::string in_home = value_in(settings.environment, "HOME") + std::string(name);
+    Path in_home = value_in(settings.environment, "HOME") + std::string(name);
     if (name.starts_with("/Applications/") && find_program(in_home, "")) {
       return in_home;
     }
