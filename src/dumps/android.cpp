@@ -62,6 +62,9 @@ void read_agent_attributes(const pugi::xml_node& element, Node& node) {
   if (node.role == Role::group && flag("collection") && node.frame.height > node.frame.width) {
     node.role = Role::scroll;  // A lazy list whose items all fit.
   }
+  if (node.role == Role::group && flag("self-drawn") && node.label.empty() && node.text.empty()) {
+    node.role = Role::canvas;
+  }
   if (flag("scrolls-back") || flag("scrolls-on")) {
     node.can_scroll = {flag("scrolls-back"), flag("scrolls-on")};
   }
@@ -121,6 +124,18 @@ bool is_tapped_through_list(const pugi::xml_node& element, const Node& node) {
   }
   return element.parent().attribute("clickable").as_bool(true) ||
          (!node.disabled && !node.scrollable && !has_clickable_descendant(element));
+}
+
+/// A text's description stays as it is when the app changes the text, so the drawn text is the one that counts. Only
+/// signs, or a number that the description repeats, need a description to be understood.
+bool has_needless_description(const Node& node) {
+  if ((node.role != Role::text && node.role != Role::heading) || node.touchable() ||
+      fold_case(node.label) == fold_case(node.text)) {
+    return false;
+  }
+  const std::string drawn = alphanumerics(without_glyphs(node.text));
+  const bool is_number = alphanumerics(without_digits(drawn)).empty();
+  return !drawn.empty() && !(is_number && node.label.find(node.text) != std::string::npos);
 }
 
 Node read_node(const pugi::xml_node& element) {
@@ -187,6 +202,9 @@ Node read_node(const pugi::xml_node& element) {
     node.role = Role::text_field;
     node.value = node.text == node.hint ? "" : node.text;  // An empty field reports its hint as its text.
     node.text.clear();
+  }
+  if (has_needless_description(node)) {
+    node.label.clear();
   }
   node.origin = {.type = std::string(type),
                  .id = text("resource-id"),

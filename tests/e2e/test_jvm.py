@@ -48,6 +48,36 @@ def test_api_demos_opens_and_can_be_used(jvm):
     assert "no fault of the app" in jvm("open", "io.appium.android.apis/.graphics.TriangleActivity")
 
 
+def open_demo(device, activity):
+    return device("open", f"io.appium.android.apis/.{activity}")
+
+
+def test_the_outline_has_what_is_drawn(jvm):
+    jvm("open", API_DEMOS)
+    open_demo(jvm, "app.CustomTitle")
+    jvm("batch", "fill id=left_text_edit Hello", 'tap "Change Left"', "fill id=left_text_edit Other")
+    assert "Hello" in jvm("ui")
+    assert jvm.call("assert", "Hello", "--gone").returncode != 0
+    assert "Hello, World!" not in open_demo(jvm, "app.FragmentStack")
+    jvm("assert", "Fragment #1")
+    assert open_demo(jvm, "view.SecureView").count("Button \"Don't click!") == 3
+    assert open_demo(jvm, "view.CustomView1").count("opaque") == 3
+    assert jvm.call("assert", "Red", "--gone").returncode != 0
+    open_demo(jvm, "view.List17")
+    assert '"Abertam" selected' in jvm("tap", "Abertam")
+    open_demo(jvm, "view.DragAndDropDemo")
+    assert '+ "Dropped!"' in jvm("drag", "id=drag_dot_1", "id=drag_dot_2")
+    assert "no text-to-speech engine" in open_demo(jvm, "app.TextToSpeechActivity")
+
+
+def test_an_app_saves_its_data_when_another_opens(jvm, probe_apk):
+    jvm("open", API_DEMOS)
+    open_demo(jvm, "app.PersistentState")
+    jvm("fill", "id=saved", "Kept")
+    jvm("open", probe_apk)
+    assert 'value="Kept"' in open_demo(jvm, "app.PersistentState")
+
+
 def test_the_demo_and_the_selftest_pass(jvm):
     assert "Signed in as Zoë 山田" in jvm("demo", "--android")
     assert not re.search("^FAIL", jvm("doctor", "--selftest", "--device", "jvm"), re.MULTILINE)

@@ -47,15 +47,30 @@ const Entry* near_match(const Screen& screen, const Target& target) {
   return found == screen.entries.end() ? nullptr : &*found;
 }
 
+/// Whether the label has been a whole line of this screen.
+bool was_a_line(const Record& record, const Target& target) {
+  const auto is_label = [&](const std::string& text) { return text_matches(target.text, text, true); };
+  return std::ranges::any_of(record.lines, [&](const auto& known) {
+    return !known.second.earlier && std::ranges::any_of(known.second.line.texts, is_label);
+  });
+}
+
+/// Whether a label that was never a line may be in an Android view that is known to draw its own content.
+bool may_be_self_drawn(const Record& record, const Screen& screen, const Target& target) {
+  const auto is_self_drawn = [&](const Entry& entry) {
+    const Node& node = screen.node(entry);
+    return entry.opaque && screen.visible(entry) && node.role == Role::canvas &&
+           node.origin.type == "android.view.View";
+  };
+  return target.kind == Target::Kind::label && target.beside.empty() &&
+         std::ranges::any_of(screen.entries, is_self_drawn) && !was_a_line(record, target);
+}
+
 /// A visible line that contains the label's words, if the label was never a whole line. The caller probably means that
 /// line, and the check must not pass while the line is there.
 const Entry* longer_match(const Record& record, const Screen& screen, const Target& target) {
-  const auto is_label = [&](const std::string& text) { return text_matches(target.text, text, true); };
-  const auto was_label = [&](const auto& known) {
-    return !known.second.earlier && std::ranges::any_of(known.second.line.texts, is_label);
-  };
   if (target.kind != Target::Kind::label || !target.beside.empty() ||
-      alphanumerics(without_digits(target.text)).empty() || std::ranges::any_of(record.lines, was_label)) {
+      alphanumerics(without_digits(target.text)).empty() || was_a_line(record, target)) {
     return nullptr;
   }
   const auto contains_label = [&](const std::string& text) { return contains_words(text, target.text); };
@@ -198,6 +213,9 @@ Result<> expect_gone(const Session& session, const Matches& matches, const Targe
   }
   if (is_left_out_by_dialog(memory.identities, screen, target)) {
     return inconclusive("the screen is behind a dialog");
+  }
+  if (matches.entries.empty() && may_be_self_drawn(session.record(), screen, target)) {
+    return inconclusive("the screen has an opaque view that the app draws itself");
   }
   return {};
 }

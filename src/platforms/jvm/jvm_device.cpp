@@ -200,8 +200,7 @@ class JvmDevice final : public WebViewDevice,
   Result<> kill_app(const std::string& app, const Cancel& cancel) override {
     TRY(m_store.check_installed(app));
     if (app == m_app && m_process.runs()) {
-      TRY(m_process.press(Key::home, cancel));
-      TRY(read_when_idle({}, true, after(5s), cancel));  // The app saves its state on its way to the background.
+      TRY(send_to_background(cancel));
       stop_app(app);
     }
     return {};
@@ -357,6 +356,10 @@ class JvmDevice final : public WebViewDevice,
     if (!m_java) {
       m_java = TRY(find_java(m_environment));
     }
+    // An app that fails on its way out must not keep the next one from starting.
+    if (const Result<> left = send_to_background(cancel); cancel.raised()) {
+      TRY(left);
+    }
     stop_app(m_app);
     m_app = package;
     m_has_crashed = false;
@@ -368,6 +371,18 @@ class JvmDevice final : public WebViewDevice,
       report(Report::Kind::note, "this system cannot confine the app, so it can read and write whatever you can");
     }
     save();
+    return {};
+  }
+
+  /// The app saves its state on its way to the background.
+  Result<> send_to_background(const Cancel& cancel) {
+    if (m_process.runs()) {
+      TRY(m_process.press(Key::home, cancel));
+      TRY(read_when_idle({}, true, after(5s), cancel));
+    }
+    if (m_process.runs()) {
+      TRY(ask({{"op", "flush"}}, cancel));
+    }
     return {};
   }
 

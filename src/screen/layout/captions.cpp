@@ -52,6 +52,10 @@ bool is_grouped_with(const Tree& tree, int text, int control) {
 /// The distance from a text to a control, if the text could be its caption. A text beside the control always
 /// counts as nearer than a text above it.
 std::optional<double> caption_distance(const Screen& screen, const Entry& control, const Entry& text) {
+  // The control would take only the label, so the entry's other texts would be lost.
+  if (!text.texts.empty()) {
+    return std::nullopt;
+  }
   if (text.role != Role::text || text.ticking || screen.node(text).keeps_moving || text.parent != control.parent ||
       (text.node < control.node && screen.node(control).after_divider) ||
       screen.place(text).visibility != screen.place(control).visibility ||
@@ -74,11 +78,14 @@ std::optional<double> caption_distance(const Screen& screen, const Entry& contro
   if (screen.right_to_left) {
     std::swap(gap_before, gap_after);
   }
+  // A text's view may be far taller than its lines, so its height alone does not say what is near.
+  const double reach = std::min(text_box.height, screen.tree.screen.short_side() / 6);
   if (!is_input_role(control.role)) {
     const double below = text_box.y - bounds.bottom();
     const bool centred = std::abs(text_box.centre().x - bounds.centre().x) < bounds.width / 4;
-    const bool is_just_below = overlaps_horizontally && centred && below > -2 && below < text_box.height;
-    return is_just_below && text_box.width < bounds.width * 3 ? std::optional(below) : std::nullopt;
+    const bool is_just_below = overlaps_horizontally && centred && below > -2 && below < reach;
+    const bool is_small = text_box.width < bounds.width * 3 && text_box.height < bounds.height * 2 + reach;
+    return is_just_below && is_small ? std::optional(below) : std::nullopt;
   }
   if (overlaps_vertically && overlaps_horizontally && control.role == Role::text_field) {
     return 0;  // A label that floats in its field.
@@ -91,8 +98,8 @@ std::optional<double> caption_distance(const Screen& screen, const Entry& contro
   const double indent = screen.right_to_left ? bounds.right() - text_box.right() : text_box.x - bounds.x;
   const bool lines_up = indent < text_box.height * 2 || std::abs(text_box.centre().x - bounds.centre().x) < 4;
   const bool is_just_above = ((overlaps_horizontally && lines_up) || control.role == Role::slider) && above > -2 &&
-                             above < text_box.height * 1.5 &&
-                             count_characters(text.label) <= k_max_caption_length / 2 && !text.label.ends_with('.');
+                             above < reach * 1.5 && count_characters(text.label) <= k_max_caption_length / 2 &&
+                             !text.label.ends_with('.');
   const bool is_only_sibling_below = overlaps_horizontally && text_box.y > bounds.y && node.parent >= 0 &&
                                      node.parent == screen.node(control).parent &&
                                      screen.tree.nodes[node.parent].end - node.parent == 3;

@@ -140,8 +140,19 @@ class EntryBuilder {
     const bool hidden_page = role == Role::group && !node.label.empty() && !node.touchable() &&
                              m_tree.conventions.names_hidden_pages &&
                              m_places[index].visible.area() >= m_tree.screen.area() / 2;
+    if (role == Role::canvas && node.origin.type == "android.view.View") {
+      return may_show_content(index) || (is_custom_drawn(index) && large);
+    }
     return (role == Role::canvas || role == Role::web_view || hidden_page || is_custom_drawn(index)) && large &&
            !nested && inside.texts == 0 && inside.controls == 0;
+  }
+
+  /// Whether a view that is known to draw itself is more than an icon, a divider, or a control's face.
+  bool may_show_content(int index) const {
+    const Node& node = m_tree.nodes[index];
+    const double icon_side = m_tree.screen.short_side() / 12;
+    return !node.touchable() && m_scopes[index].control < 0 && node.frame.area() > icon_side * icon_side &&
+           node.frame.short_side() >= icon_side / 3;
   }
 
   /// Android reports a custom view as a plain `View`. If it is large and no label or control lies over it, the app is

@@ -76,8 +76,9 @@ std::vector<int> filter_by_properties(const Screen& screen, const Json& selector
   const WholePattern id(scalar_text(member(selector, "id")));
   std::erase_if(nodes, [&](int index) {
     const Node& node = screen.tree.nodes[index];
-    const bool has_text =
-        text.matches(node.label) || text.matches(node.text) || text.matches(node.value) || text.matches(node.hint);
+    const bool has_text = text.matches(node.label) || text.matches(node.text) || text.matches(node.value) ||
+                          text.matches(node.hint) ||
+                          (!node.origin.web && !node.origin.name.empty() && text.matches(node.origin.name));
     const bool has_id =
         id.matches(node.id) || id.matches(node.origin.id) || (node.origin.web && id.matches(node.origin.name));
     return (has_key("text") && !has_text) || (has_key("id") && !has_id) || (has_key("css") && !node.css_match) ||

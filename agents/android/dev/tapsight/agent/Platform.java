@@ -62,6 +62,16 @@ public interface Platform {
     return work.call();
   }
 
+  /** Whether the app's own code draws the node's view. False if there is no way to tell. */
+  default boolean drawsItself(AccessibilityNodeInfo node) {
+    return false;
+  }
+
+  /** Whether the node's view is activated, which no node reports. False if there is no way to tell. */
+  default boolean isActivated(AccessibilityNodeInfo node) {
+    return false;
+  }
+
   /** Describes what the app is doing that may yet change the screen. Empty if there is nothing, or no way to tell. */
   default String pendingWork() {
     return "";

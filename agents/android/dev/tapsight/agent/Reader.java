@@ -82,8 +82,7 @@ final class Reader {
       Walk walk = platform.atomically(new Callable<Walk>() {
         @Override
         public Walk call() throws Exception {
-          return new Walk(
-              platform.windows(), request.optBoolean("whole"), request.optBoolean("tags"), events.offsets());
+          return new Walk(platform, request.optBoolean("whole"), request.optBoolean("tags"), events.offsets());
         }
       });
       work = work.isEmpty() ? platform.pendingWork() : work;

@@ -46,6 +46,7 @@ final class Walk {
   boolean hasScrollerAtEnd;
 
   private final StringBuilder xml = new StringBuilder();
+  private final Platform platform;
   private final boolean whole;
   private final boolean fetchTestTags;
   private final Map<Long, String> offsets;
@@ -55,8 +56,9 @@ final class Walk {
   private boolean affectsIdle;
 
   /** `whole` includes nodes that are scrolled out of view. `fetchTestTags` costs one call for each Compose node. */
-  Walk(List<Platform.Window> windows, boolean whole, boolean fetchTestTags, Map<Long, String> offsets)
-      throws Exception {
+  Walk(Platform platform, boolean whole, boolean fetchTestTags, Map<Long, String> offsets) throws Exception {
+    List<Platform.Window> windows = platform.windows();
+    this.platform = platform;
     this.whole = whole;
     this.fetchTestTags = fetchTestTags;
     this.offsets = offsets;
@@ -141,6 +143,7 @@ final class Walk {
     add("bounds", bounds.toShortString());
     add("handle", String.valueOf(handleOf(node)));
     add("drawing-order", String.valueOf(node.getDrawingOrder()));
+    add("self-drawn", "android.view.View".equals(type) && platform.drawsItself(node));
     addNames(node);
     addStates(node);
     addScrolling(node);
@@ -308,7 +311,7 @@ final class Walk {
     add("long-clickable", node.isLongClickable());
     add("focusable", node.isFocusable());
     add("focused", node.isFocused());
-    add("selected", node.isSelected());
+    add("selected", node.isSelected() || isChosenItem(node));
     add("password", node.isPassword());
     add("editable", node.isEditable());
     add("read-only",
@@ -317,6 +320,12 @@ final class Walk {
     add("content-invalid", node.isContentInvalid());
     add("enabled", node.isEnabled() ? "" : "false");
     add("visible-to-user", node.isVisibleToUser() ? "" : "false");
+  }
+
+  /** A list shows its choice by activating the row, unless the row can be checked. */
+  private boolean isChosenItem(AccessibilityNodeInfo node) {
+    AccessibilityNodeInfo.CollectionItemInfo item = node.getCollectionItemInfo();
+    return item != null && !node.isCheckable() && (item.isSelected() || platform.isActivated(node));
   }
 
   private void addScrolling(AccessibilityNodeInfo node) throws Exception {

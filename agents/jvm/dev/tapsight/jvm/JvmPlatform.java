@@ -1,6 +1,7 @@
 package dev.tapsight.jvm;
 
 import android.app.ActivityThread;
+import android.app.QueuedWork;
 import android.content.ContentProviderClient;
 import android.content.Context;
 import android.graphics.Bitmap;
@@ -9,6 +10,7 @@ import android.os.Bundle;
 import android.os.Process;
 import android.view.Display;
 import android.view.InputEvent;
+import android.view.accessibility.AccessibilityNodeInfo;
 import dev.tapsight.agent.Platform;
 import dev.tapsight.agent.Refusal;
 import dev.tapsight.jvm.loader.AppClassLoader;
@@ -17,6 +19,7 @@ import dev.tapsight.jvm.patches.LooperPatches;
 import dev.tapsight.jvm.system.Phone;
 import dev.tapsight.jvm.web.Page;
 import dev.tapsight.jvm.window.Screenshot;
+import dev.tapsight.jvm.window.Views;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.json.JSONObject;
@@ -37,6 +40,16 @@ final class JvmPlatform implements Platform {
   @Override
   public <T> T atomically(Callable<T> work) throws Exception {
     return MainThread.call(work);
+  }
+
+  @Override
+  public boolean drawsItself(AccessibilityNodeInfo node) {
+    return Views.drawsItself(node);
+  }
+
+  @Override
+  public boolean isActivated(AccessibilityNodeInfo node) {
+    return Views.isActivated(node);
   }
 
   @Override
@@ -125,6 +138,9 @@ final class JvmPlatform implements Platform {
       case "state":
         header.put("inFront", Phone.TASKS.isInFront()).put("changing", Phone.TASKS.isChanging());
         header.put("rotation", Phone.DISPLAY.rotation());
+        break;
+      case "flush":
+        QueuedWork.waitToFinish();
         break;
       case "pages":
         header.put("pages", MainThread.call(Page::describeShown));

@@ -38,7 +38,7 @@ public final class Shadows extends ShadowWrangler {
       "android\\.app\\.(\\w+Dialog|job\\..*|JobSchedulerImpl|UiAutomation)", "android\\.hardware\\.display\\.Display.*",
       "android\\.os\\.(AsyncTask|CountDownTimer|Looper|Message|MessageQueue|Messenger|ResultReceiver|SystemClock)",
       "android\\.os\\.(Environment.*|StatFs)", "android\\.util\\.Log", "android\\.database\\.CursorWrapper",
-      "android\\.media\\.MediaPlayer", "android\\.text\\.(TextUtils|format\\.DateUtils)",
+      "android\\.media\\.MediaPlayer", "android\\.speech\\.tts\\..*", "android\\.text\\.(TextUtils|format\\.DateUtils)",
       "android\\.webkit\\.(MimeTypeMap|WebView|WebSettings|Js.*)",
       "android\\.graphics\\.drawable\\.(Drawable|GradientDrawable|StateListDrawable|Icon|PaintDrawable)",
       "android\\.provider\\.FontsContract", "android\\.hardware\\.(System)?SensorManager",

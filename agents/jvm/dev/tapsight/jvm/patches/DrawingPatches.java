@@ -14,6 +14,7 @@ import android.graphics.drawable.RippleDrawable;
 import android.view.Choreographer;
 import android.view.View;
 import android.view.ViewRootImpl;
+import android.view.accessibility.AccessibilityManager;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.widget.Scroller;
 import android.window.SurfaceSyncGroup;
@@ -97,6 +98,12 @@ public final class DrawingPatches {
   /** Without this, the bounds of a dialog's nodes would be relative to its window. */
   @Replaces("android.view.AccessibilityInteractionController")
   public static void transformBoundsWithScreenMatrix(Object controller, AccessibilityNodeInfo node, float[] matrix) {}
+
+  /** Android shows sensitive views, such as those that filter touches, only to a tool. UiAutomation is one. */
+  @Replaces("android.view.accessibility.AccessibilityManager")
+  public static boolean isRequestFromAccessibilityTool(AccessibilityManager manager) {
+    return true;
+  }
 
   /** The agent is in the same process, so nothing is gained by fetching nodes ahead. */
   @Replaces("android.view.AccessibilityInteractionController$AccessibilityNodePrefetcher")

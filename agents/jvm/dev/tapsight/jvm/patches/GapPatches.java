@@ -8,6 +8,7 @@ import android.hardware.SystemSensorManager;
 import android.hardware.camera2.CameraManager;
 import android.media.MediaPlayer;
 import android.speech.RecognizerIntent;
+import android.speech.tts.TtsEngines;
 import android.view.SurfaceView;
 import android.view.TextureView;
 import dev.tapsight.jvm.Reports;
@@ -60,6 +61,19 @@ public final class GapPatches {
   public static Intent getVoiceDetailsIntent(Context context) {
     Reports.gap("speech recognizer");
     return new Intent(RecognizerIntent.ACTION_GET_LANGUAGE_DETAILS).setPackage("android");
+  }
+
+  @Replaces("android.speech.SpeechRecognizer")
+  public static boolean isRecognitionAvailable(Context context) {
+    Reports.gap("speech recognizer");
+    return false;
+  }
+
+  /** TextToSpeech asks for this when it has found no engine by name. */
+  @Replaces("android.speech.tts.TtsEngines")
+  public static String getHighestRankedEngineName(TtsEngines engines) {
+    Reports.gap("text-to-speech engine");
+    return null;
   }
 
   @Replaces("android.hardware.SystemSensorManager")
