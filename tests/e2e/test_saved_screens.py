@@ -131,6 +131,17 @@ def test_toasts_times_and_what_is_below_the_fold_are_compared(desk):
     assert (done.returncode, "2 ignored lines" in done.stdout) == (0, True), done
 
 
+def test_a_screen_is_saved_and_compared_once_it_has_loaded(desk):
+    (desk.cwd / "a.flow").write_text("open ${APP} --no-wait")
+
+    def run(option, text):
+        page = f"<p id=p>Fetching your orders…</p><script>setTimeout(() => p.textContent = '{text}', 600)</script>"
+        return desk.call("run", "a.flow", "--var", f"APP={desk.site.add(page)}", option, ".", "--watch", "2s").stderr
+
+    assert run("--save-screens", "Tea") == run("--against", "Tea") == ""
+    assert '~ "Rice", was "Tea"' in run("--against", "Rice")
+
+
 STYLED = """<style>.on::after { content: ''; display: block; height: 2px; background: red }</style>
 <h1 style='text-align: center'>Title</h1><p>It is <b style='color: green'>paid</b></p><p id=small>Terms</p>
 <button class=on>One</button><button class=off>Two</button><input type=password aria-label=Key value=hunter22>

@@ -60,7 +60,7 @@ Rect drawn_frame(const Node& node) {
 }
 
 bool shows_loading(const Screen& screen, const Entry& entry) {
-  static const RE2 loading(R"((?i)(?:loading|saving|please wait)(?:[\pL ]{0,20}(?:…|\.\.\.))?)");
+  static const RE2 loading(R"((?i)loading|please wait|(?:\pL+ing|please wait)\b[\pL ]{0,60}(?:…|\.\.\.))");
   return screen.visible(entry) &&
          ((entry.role == Role::progress && screen.node(entry).value.empty()) || RE2::FullMatch(entry.label, loading));
 }
