@@ -48,15 +48,22 @@ class Judge:
             sys.exit(failure)
         return flow
 
+    def texts(self) -> list[object]:
+        return [
+            [entry.get(key) for key in ("label", "value", "states")] for entry in self.product.data("ui")["entries"]
+        ]
+
     def working_control(self, url: str) -> str | None:
         """The point of a control whose tap changes the screen."""
         self.product("open", url, "--quiet")
         entries = [entry for entry in self.product.data("ui")["entries"] if entry["role"] in ("Button", "Link", "Tab")]
         for entry in self.luck.sample(entries, min(5, len(entries))):
             point = "{x},{y}".format(**entry["tap"])
-            changed = json.loads(self.product.call("--json", "tap", point).stdout).get("data", {}).get("changed")
+            before = self.texts()
+            self.product.call("tap", point)
+            has_changed = self.texts() != before
             self.product("open", url, "--quiet")
-            if changed and entry["label"] in self.product("ui"):
+            if has_changed and self.texts() == before:
                 return point
         return None
 

@@ -152,6 +152,7 @@ RESTYLINGS = {
     ("green", "red"): '"It is paid" is #000000 16px #ff0000',
     ("id=small", "style='font-size: 5px; height: 19px'"): '"Terms" is #000000 5px',
     ("class=off", "class=on"): 'Button "Two" is',
+    (">One<", "><span style='position: relative; top: 7px'>One</span><"): 'Button "One" is',
     ("type=password", ""): 'TextField "Key"',
     ("<option>L", ""): 'options="S"',
     ("$12", "$99"): '"Only $99"',

@@ -45,6 +45,11 @@ std::string declared_style(const Screen& screen, const Entry& entry, const std::
                                                             (words.empty() || words.back() != drawn->style)) {
       words.push_back(drawn->style);
     }
+    // A control's frame does not show where its texts are.
+    if (const std::optional<Drawn>& drawn = nodes[i].drawn;
+        drawn && !drawn->lines.empty() && (i == entry.node ? nodes[i].touchable() : entry_at[i] < 0)) {
+      words.push_back(fmt::format("y{}", rounded(drawn->lines[0].y - nodes[entry.node].frame.y)));
+    }
   }
   words.push_back("on " + hex(nodes[entry.node].drawn.value_or(Drawn()).background));
   return join(words, " ");

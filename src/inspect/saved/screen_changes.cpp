@@ -17,7 +17,7 @@ constexpr size_t k_max_printed_line = 120;
 /// Anti-aliasing changes a colour that is read from a picture by up to this much, of 255.
 constexpr int k_max_colour_difference = 10;
 
-/// Each word is a colour, a colour with a size as in `#0a0a0a:40x4`, or any other word.
+/// Each word is a colour, a colour with a size as in `#0a0a0a:40x4`, an offset such as `y12`, or any other word.
 bool is_same_colour_word(const std::string& a, const std::string& b) {
   static const RE2 colour(R"(#([0-9a-f]{2})([0-9a-f]{2})([0-9a-f]{2})(.*))");
   const auto parts_of = [](const std::string& word) {
@@ -26,8 +26,11 @@ bool is_same_colour_word(const std::string& a, const std::string& b) {
     RE2::FullMatch(word, colour, RE2::Hex(channels.data()), RE2::Hex(&channels[1]), RE2::Hex(&channels[2]), &size);
     return std::pair(channels, size);
   };
-  if (a == b) {
-    return true;
+  if (a == b || a.empty()) {
+    return a == b;
+  }
+  if (const std::optional<double> offset = parse_number(a.substr(1)); offset && a[0] == 'y' && b.starts_with('y')) {
+    return std::abs(*offset - parse_number(b.substr(1)).value_or(0)) < k_min_move;
   }
   const auto [first, first_size] = parts_of(a);
   const auto [second, second_size] = parts_of(b);

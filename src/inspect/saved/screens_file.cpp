@@ -38,7 +38,7 @@ std::string ignored_text(const Ignored& ignored) {
 
 /// Takes the colours and the frame off the end of a line. A line with neither a frame nor `(moves)` has no `frame`.
 std::pair<SavedLine, bool> parse_saved_line(const std::string& text) {
-  static const RE2 with_colours(R"((.*?) ((?:(?:#[0-9a-f]{6}|\d+px|bold|icon|dots|with) )*on #[0-9a-f]{6}))");
+  static const RE2 with_colours(R"((.*?) ((?:(?:#[0-9a-f]{6}|\d+px|y-?\d+|bold|icon|dots|with) )*on #[0-9a-f]{6}))");
   static const RE2 with_frame(std::string("(.*) ") + k_frame_regex);
   static const RE2 moving(R"((.*) \(moves\))");
   SavedLine line{text};
