@@ -101,7 +101,8 @@ class Judge:
         pictures = []
         for step in [["open", f"{PACKAGE}/{activity}"], ["scroll", "down", "--to-end"]]:
             if self.product.call(*step).returncode == 0:
-                self.product("screenshot", "--output", file := self.folder / "screen.png")
+                if self.product.call("screenshot", "--output", file := self.folder / "screen.png").returncode != 0:
+                    return []
                 pictures.append(file.read_bytes())
         return pictures
 
@@ -154,6 +155,7 @@ def main() -> int:
         while judge.counts["seeded"] < options.seeds - apk_seeds:
             name = judge.luck.choice(list(pages))
             judge.seed_page(flows[name], pages[name])
+        print(f"pages: {dict(judge.counts)}, in ms {dict(judge.seconds)}", flush=True)
         judge.judge_apk(apk_seeds, apk_unchanged)
     counts = judge.counts
     ratio = judge.seconds["against"] / max(1, judge.seconds["plain"])
