@@ -146,6 +146,7 @@ STYLED = """<style>.on::after { content: ''; display: block; height: 2px; backgr
 <h1 style='text-align: center'>Title</h1><p>It is <b style='color: green'>paid</b></p><p id=small>Terms</p>
 <button class=on>One</button><button class=off>Two</button><input type=password aria-label=Key value=hunter22>
 <select aria-label=Size><option>S<option>L</select><div style='width: 200px; height: 4px; background: blue'></div>
+<label for=town>Town</label><input id=town>
 <section style='margin-top: 2000px; opacity: 0'>Only $12</section>"""
 RESTYLINGS = {
     ("center", "right"): '"Title" moved',
@@ -153,6 +154,7 @@ RESTYLINGS = {
     ("id=small", "style='font-size: 5px; height: 19px'"): '"Terms" is #000000 5px',
     ("class=off", "class=on"): 'Button "Two" is',
     (">One<", "><span style='position: relative; top: 7px'>One</span><"): 'Button "One" is',
+    ("for=town", "for=town style='color: red'"): 'TextField "Town" is #ff0000',
     ("type=password", ""): 'TextField "Key"',
     ("<option>L", ""): 'options="S"',
     ("$12", "$99"): '"Only $99"',

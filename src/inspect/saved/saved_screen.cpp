@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <map>
+
 #include "base/text.hpp"
 #include "inspect/patch.hpp"
 #include "screen/render/outline.hpp"
@@ -64,6 +66,30 @@ Rect drawn_frame(const Node& node) {
   return letters.empty() ? node.frame : letters;
 }
 
+/// The nodes of a page's `<label>`s, by their texts. They have no lines, since their controls take their texts.
+std::multimap<std::string, const Node*> captions_of(const Tree& tree) {
+  std::multimap<std::string, const Node*> captions;
+  for (const Node& node : tree.nodes) {
+    if (node.drawn && !node.drawn->caption.empty()) {
+      captions.emplace(node.drawn->caption, &node);
+    }
+  }
+  return captions;
+}
+
+/// How a control's label is drawn, followed by a space. Empty if it has none.
+std::string caption_style(const std::multimap<std::string, const Node*>& captions, const Entry& entry,
+                          const Node& control) {
+  const auto [first, last] = captions.equal_range(entry.label);
+  const auto offset_of = [&](const Node& caption) { return drawn_frame(caption).y - control.frame.y; };
+  const auto nearest =
+      std::ranges::min_element(first, last, {}, [&](const auto& one) { return std::abs(offset_of(*one.second)); });
+  if (nearest == last || !is_control(entry.role)) {
+    return "";
+  }
+  return fmt::format("{} y{} ", nearest->second->drawn.value_or(Drawn()).style, rounded(offset_of(*nearest->second)));
+}
+
 bool shows_loading(const Screen& screen, const Entry& entry) {
   static const RE2 loading(R"((?i)loading|please wait|(?:\pL+ing|please wait)\b[\pL ]{0,60}(?:…|\.\.\.))");
   return screen.visible(entry) &&
@@ -101,6 +127,7 @@ SavedScreen saved_screen(const Screen& screen, const Image* picture, const Json&
   const OutlineOptions options{.all = whole, .budget = 0};
   const std::vector<int> lists = list_numbers(screen);
   const std::vector<int> entry_at = screen.entry_indexes();
+  const std::multimap<std::string, const Node*> captions = captions_of(screen.tree);
   SavedScreen saved{.lines = {{header_line(screen)}}, .has_more = has_unread_content(screen)};
   for (const Entry& entry : screen.entries) {
     std::string text = is_listed(screen, entry, options) ? body_anywhere(screen, entry, options) : "";
@@ -113,7 +140,7 @@ SavedScreen saved_screen(const Screen& screen, const Image* picture, const Json&
                    .list = lists[entry.node],
                    .parent = node.parent};
     if (whole && node.drawn) {
-      line.colours = declared_style(screen, entry, entry_at);
+      line.colours = normalize_space(caption_style(captions, entry, node) + declared_style(screen, entry, entry_at));
     } else if (whole && picture != nullptr) {
       line.colours = colours_in_picture(screen, entry, *picture);
     }
