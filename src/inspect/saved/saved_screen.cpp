@@ -41,15 +41,21 @@ std::string colours_in_picture(const Screen& screen, const Entry& entry, const I
 std::string declared_style(const Screen& screen, const Entry& entry, const std::vector<int>& entry_at) {
   const std::vector<Node>& nodes = screen.tree.nodes;
   std::vector<std::string> words;
-  for (int i = entry.node; i < nodes[entry.node].end; i = i != entry.node && entry_at[i] >= 0 ? nodes[i].end : i + 1) {
-    if (const std::optional<Drawn>& drawn = nodes[i].drawn; drawn && (i == entry.node || entry_at[i] < 0) &&
-                                                            !drawn->style.empty() &&
-                                                            (words.empty() || words.back() != drawn->style)) {
+  for (int i = entry.node; i < nodes[entry.node].end; ++i) {
+    const bool is_own = i == entry.node;
+    if (!is_own && entry_at[i] >= 0) {  // Another entry has its own line.
+      i = nodes[i].end - 1;
+      continue;
+    }
+    const std::optional<Drawn>& drawn = nodes[i].drawn;
+    if (!drawn) {
+      continue;
+    }
+    if (!drawn->style.empty() && (words.empty() || words.back() != drawn->style)) {
       words.push_back(drawn->style);
     }
     // A control's frame does not show where its texts are.
-    if (const std::optional<Drawn>& drawn = nodes[i].drawn;
-        drawn && !drawn->lines.empty() && (i == entry.node ? nodes[i].touchable() : entry_at[i] < 0)) {
+    if (!drawn->lines.empty() && (!is_own || nodes[i].touchable())) {
       words.push_back(fmt::format("y{}", rounded(drawn->lines[0].y - nodes[entry.node].frame.y)));
     }
   }
