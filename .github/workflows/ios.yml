@@ -11,22 +11,19 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: make build
-      - name: Install idb's companion
+      - run: build/tapsight ios setup
+      - name: Start the newest iPhone simulator
         run: |
-          brew tap facebook/fb
-          brew trust facebook/fb || true # Older Homebrews have no such command.
-          brew install facebook/fb/idb-companion
-      - name: Start a simulator
-        run: |
-          udid=$(build/tapsight ios boot "iPhone 17 Pro" --json | jq -er .data.deviceId)
-          for key in AccessibilityEnabled ApplicationAccessibilityEnabled; do
-            xcrun simctl spawn "$udid" defaults write com.apple.Accessibility "$key" -bool true
-          done
+          udid=$(xcrun simctl list -j devices | jq -er '[.devices | to_entries | sort_by(.key)[] | select(.key | contains(".iOS-"))
+            | .value[] | select(.isAvailable and (.name | contains("iPhone")))] | last | .udid')
+          build/tapsight ios boot "$udid"
           echo "TAPSIGHT_DEVICE=$udid" >>"$GITHUB_ENV"
       - run: build/tapsight doctor
       - run: build/tapsight doctor --selftest --report report.json
       - run: build/tapsight run .github/flows/ios-settings.flow
+        if: ${{ !cancelled() }}
       - name: Load the state kit into Settings
+        if: ${{ !cancelled() }}
         run: |
           build/tapsight app launch com.apple.Preferences --state
           build/tapsight scroll down 100
@@ -38,4 +35,4 @@ jobs:
           path: report.json
       - name: Keep the logs
         if: failure()
-        run: build/tapsight ui --frames; tail -n 200 /tmp/tapsight-*/*/*.log
+        run: build/tapsight ui --frames || true; tail -n 200 /tmp/tapsight-*/*/*.log

@@ -1,6 +1,7 @@
 """What the stand-in companion finds when it asks the simulator, with the traps of real ones."""
 
 import io
+import math
 import random
 import time
 from typing import Any
@@ -18,6 +19,8 @@ UNIMPLEMENTED = {"status": "UNIMPLEMENTED", "error": "Method not found"}
 # By profile, the seconds that a tree and a hit test take on a Mac. They are the range that users have reported.
 COSTS = {"typical": {"elements": 0.140, "hit test": 0.004}, "slow": {"elements": 0.310, "hit test": 0.089}}
 SHIFT, COMMAND = 225, 227
+# What some of the US layout's keys type in the French one.
+AZERTY = str.maketrans("aqzwm@.12", "qawz,2:&é")
 
 # By the keys that are down. It is idb's own table, read backwards.
 CHARACTERS = {
@@ -40,7 +43,7 @@ class Backstage:
         self.companions: list[int] = []
         self.calls: list[str] = []
         self.backends: set[str] = set()
-        self.has_keyboard = False
+        self.keyboard_ready_at = math.inf
 
     def companion(self, pid: int, call: str, *arguments: Any) -> Any:
         """The fault `die-in` counts down the calls of one name, and the companion dies in the last."""
@@ -57,8 +60,16 @@ class Backstage:
         time.sleep(max(0, due - time.monotonic()))
         return answer
 
-    def pause_after_event(self) -> float:
-        return 0.08 if self.sim.faults.get("pausing-input") else 0
+    def pauses(self) -> list[float]:
+        """After each event, and after each call."""
+        return [0.08 * bool(self.sim.faults.get(name)) for name in ["pausing-input", "pausing-call"]]
+
+    def end_touch(self) -> Any:
+        changed = self.sim.faults.get("display-changes")
+        return {"error": "Simulator display changed during the operation"} if changed else None
+
+    def permit(self, granted: bool, services: list[str]) -> None:
+        (self.sim.permissions.update if granted else self.sim.permissions.difference_update)(services)
 
     @property
     def rotates(self) -> bool:
@@ -145,7 +156,7 @@ class Backstage:
         return (self.sim.screen.picture(SCALE) if self.rotates else self.sim.panel_picture(SCALE)).hex()
 
     def attach_keyboard(self, attached: bool) -> None:
-        self.has_keyboard = attached
+        self.keyboard_ready_at = time.time() + 0.1 if attached else math.inf
 
     def get_orientation(self) -> Any:
         return self.sim.screen.orientation if self.rotates else UNIMPLEMENTED
@@ -168,26 +179,29 @@ class Backstage:
             scale = PANEL[0] / self.panel[0]
             self.sim.screen.touch(down, [self.seen_point(x * scale, y * scale) for x, y in what], when)
         elif kind == "key":
-            self.key(what, down)
+            self.key(what, down, when)
         elif not down:
             self.buttons.append(what)
             if what == "HOME":
                 self.sim.launch(SPRINGBOARD)
         return None
 
-    def key(self, usage: int, down: bool) -> None:
-        if usage >= 224 and not self.has_keyboard:
+    def key(self, usage: int, down: bool, when: float) -> None:
+        if usage >= 224 and when < self.keyboard_ready_at:
             return
         (self.keys_down.add if down else self.keys_down.discard)(usage)
         if not down or usage >= 224:
             return
         self.keys.append(sorted(self.keys_down))
         screen = self.sim.screen
+        is_french = self.sim.faults.get("french-keyboard")
         if self.keys_down == {COMMAND, 25}:
             screen.insert(self.sim.pasteboard)
-        elif self.keys_down == {COMMAND, 4}:
+        elif self.keys_down == {COMMAND, 20 if is_french else 4}:
             screen.tab.evaluate("document.activeElement.select?.()")
+        elif self.keys_down == {COMMAND, SHIFT, 82}:
+            screen.tab.evaluate("getSelection().modify('extend', 'backward', 'documentboundary')")
         elif usage in NAMED_KEYS:
             screen.press(usage)
         elif character := CHARACTERS.get(frozenset(self.keys_down)):
-            screen.insert(character)
+            screen.insert(character.translate(AZERTY) if is_french else character)

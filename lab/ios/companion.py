@@ -66,6 +66,16 @@ class Calls:
         await simulator("attach_keyboard", request.hardwareKeyboard.enabled)
         await stream.send_message(pb.SettingResponse())
 
+    async def approve(self, stream: Stream[Any, Any]) -> None:
+        request: Any = await stream.recv_message()
+        await simulator("permit", True, [request.Permission.Name(one).lower() for one in request.permissions])
+        await stream.send_message(pb.ApproveResponse())
+
+    async def revoke(self, stream: Stream[Any, Any]) -> None:
+        request: Any = await stream.recv_message()
+        await simulator("permit", False, [request.Permission.Name(one).lower() for one in request.permissions])
+        await stream.send_message(pb.RevokeResponse())
+
     async def get_orientation(self, stream: Stream[Any, Any]) -> None:
         await stream.recv_message()
         name = (await simulator("get_orientation")).upper().replace("-", "_")
@@ -78,7 +88,8 @@ class Calls:
 
     async def hid(self, stream: Stream[Any, Any]) -> None:
         # Events are stamped by the stream's own delays, so that a busy machine does not bend a gesture.
-        pause = await simulator("pause_after_event")
+        pause, last_pause = await simulator("pauses")
+        has_touched = False
         clock = time.time()
         async for event in stream:
             kind = event.WhichOneof("event")
@@ -87,6 +98,7 @@ class Calls:
                 await asyncio.sleep(clock - time.time())
             elif kind == "press":
                 await self.press(event.press, clock)
+                has_touched |= event.press.action.HasField("touch")
                 clock += pause
                 await asyncio.sleep(pause and clock - time.time())
             elif kind == "pinch":
@@ -95,6 +107,9 @@ class Calls:
                 await simulator("turn", ORIENTATIONS[[0, 1, 3, 2][event.orientation.orientation]])
             else:
                 raise GRPCError(Status.INVALID_ARGUMENT, "Unrecognized request.event")
+        await asyncio.sleep(last_pause)
+        if has_touched:
+            await simulator("end_touch")
         await stream.send_message(pb.HIDResponse())
 
     async def press(self, press: Any, clock: float) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 from ios.backstage import Backstage
 from ios.runner import Runner
 from ios.simctl import Simctl
-from ios.simulator import UDID, Simulator
+from ios.simulator import SPRINGBOARD, UDID, Simulator
 from pages import ROOT
 
 
@@ -67,6 +67,11 @@ class IosDevice:
             seen = len(sim.log) if seen is None else seen
             sim.changed.wait_for(lambda: len(sim.log) > seen or sim.state != "Booted", 0.1)
             return [udid == UDID and sim.state == "Booted" and sim.boots, len(sim.log), sim.log[seen:]]
+
+    def start_runner(self, port: int) -> None:
+        """XCTest's own app comes to the front and leaves, which shows the home screen."""
+        self.simulator.launch(SPRINGBOARD)
+        Runner(self.simulator, port)
 
     def claim_recorder(self) -> str:
         sim = self.simulator

@@ -45,7 +45,7 @@ def editing(element: Element) -> Element | None:
 
 
 class Runner:
-    def __init__(self, simulator: Simulator) -> None:
+    def __init__(self, simulator: Simulator, port: int = 0) -> None:
         self.sim = simulator
         self.session: str | None = None
         self.logged = ""
@@ -65,7 +65,7 @@ class Runner:
             def log_message(self, format: str, *args: object) -> None:
                 pass
 
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server = ThreadingHTTPServer(("127.0.0.1", port), Handler)
         self.url = f"http://127.0.0.1:{self.server.server_port}"
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
 

@@ -1,6 +1,7 @@
 """What the stand-in `xcrun` answers."""
 
 import json
+import plistlib
 import re
 import time
 from pathlib import Path
@@ -19,6 +20,19 @@ def said(out: str = "") -> Answer:
     return 0, out, ""
 
 
+def change_domain(values: dict[str, str], verb: str, rest: list[str]) -> Answer:
+    match [verb, *rest]:
+        case ["read"] if values:
+            return said("{\n" + "".join(f"    {key} = {value};\n" for key, value in values.items()) + "}\n")
+        case ["write", key, kind, value]:
+            values[key] = str(int(value == "true")) if kind == "-bool" else value
+            return said()
+        case ["delete", key] if key in values:
+            del values[key]
+            return said()
+    return 1, "", "Domain does not exist\n"
+
+
 class Simctl:
     def __init__(self, simulator: Simulator) -> None:
         self.sim = simulator
@@ -32,6 +46,10 @@ class Simctl:
                 return said(f"{DEVELOPER_DIR}/usr/bin/simctl\n")
             case ["xcodebuild", "-version"]:
                 return said("Xcode 26.4 (stand-in)\nBuild version 0\n")
+            case ["xcodebuild", "build-for-testing", "-project", project, *_]:
+                if self.sim.faults.get("failing-build") or not Path(project).is_dir():
+                    return 65, "FBKeyboard.m:9:1: error: unknown type name\n", "** TEST BUILD FAILED **\n"
+                return said()
             case ["plutil", "-convert", "json", "-o", "-", "-"]:
                 apps = re.findall(r'"(\S+)" = +\{\s+ApplicationType = (\w+);', given)
                 return said(json.dumps({app: {"ApplicationType": kind} for app, kind in apps}))
@@ -112,8 +130,13 @@ class Simctl:
                 return said(
                     "PID\tStatus\tLabel\n-\t0\tUIKitApplication:com.apple.Maps[1a2b][rb-legacy]\n" + "".join(rows)
                 )
-            case ["defaults", "read", "com.apple.Accessibility", key] if key in sim.preferences:
-                return said(sim.preferences[key] + "\n")
+            case ["defaults", verb, domain, *rest] if "ReduceMotionEnabled" not in rest and "ccessibility" in domain:
+                is_apples = domain == "com.apple.Accessibility"
+                return change_domain(sim.preferences if is_apples else sim.domains.setdefault(domain, {}), verb, rest)
+            case ["defaults", "export", domain, "-"]:
+                return said(plistlib.dumps(sim.domains.get(Path(domain).name, {})).decode())
+            case ["defaults", "read", _, "AppleKeyboards"] if "french-keyboard" in sim.faults:
+                return said('(\n    "fr_FR@sw=AZERTY-French;hw=Automatic",\n    "emoji@sw=Emoji"\n)\n')
             case ["defaults", "read", _, key] if key in sim.settings or key in USUAL:
                 return said(sim.settings.get(key, USUAL.get(key, "")) + "\n")
             case ["defaults", "write", _, "ReduceMotionEnabled" as key, "-bool", value]:
@@ -124,9 +147,6 @@ class Simctl:
                 return self.keep(key, USUAL.get(key, ""))
             case ["notifyutil", *words]:
                 return self.keep("notifyutil", " ".join(words))
-            case ["defaults", "write", "com.apple.Accessibility", key, "-bool", value]:
-                sim.preferences[key] = str(int(value == "true"))
-                return said()
         return 1, "", f"The domain/default pair of {command[2:]} does not exist\n"
 
     def apps(self, verb: str, rest: list[str]) -> Answer:

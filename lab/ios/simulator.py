@@ -31,6 +31,10 @@ PANEL_DEGREES = {"portrait": 0, "landscape-left": 270, "portrait-upside-down": 1
 ACCESSIBILITY = ["AccessibilityEnabled", "ApplicationAccessibilityEnabled"]
 
 
+def without_focus(element: dict[str, Any]) -> dict[str, Any]:
+    return element | {"editing": False, "children": [without_focus(child) for child in element.get("children", [])]}
+
+
 class Simulator:
     def __init__(self, root: Path) -> None:
         self.data = root / "data"
@@ -49,6 +53,8 @@ class Simulator:
         self.faults: dict[str, Any] = {}
         self.installed = {PERCH: "User", SETTINGS: "System"}
         self.preferences = dict.fromkeys(ACCESSIBILITY, "1")
+        self.domains: dict[str, dict[str, str]] = {}
+        """The other domains of `defaults`."""
         self.permissions: set[str] = set()
         self.settings: dict[str, str] = {}
         """What has been set or sent, but for what a new simulator has."""
@@ -88,8 +94,10 @@ class Simulator:
         fresh = app not in self.processes
         if fresh:
             self.processes[app] = subprocess.Popen(["sleep", "86400"])
-            self.sized_at = time.monotonic() + 0.25
+            self.sized_at = time.monotonic() + self.faults.get("slow-launch", 0.25)
             self.accessible = all(self.preferences.get(name) == "1" for name in ACCESSIBILITY)
+            if self.faults.get("consumed-preference"):
+                self.preferences["ApplicationAccessibilityEnabled"] = "0"
         if fresh or page:
             self.screen.load(app, page or self.site.url(PAGES[app]))
         self.screen.show(app)
@@ -147,7 +155,10 @@ class Simulator:
         if self.front == SPRINGBOARD and (chosen := self.screen.tab.evaluate("window.chosen")):
             self.screen.tab.evaluate("delete window.chosen")
             self.launch(chosen)
-        return self.screen.call("screenElements")
+        root = self.screen.call("screenElements")
+        if root and self.faults.get("cached-tree") and self.preferences.get("AutomationEnabled") != "1":
+            root["children"] = [{"kind": "text", "label": "Old", "frame": [0, 0, 0, 0], "children": []}] * 30
+        return without_focus(root) if root and self.faults.get("no-focus-sign") else root
 
     def panel_picture(self, scale: float) -> bytes:
         upright = self.screen.picture(scale)

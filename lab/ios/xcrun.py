@@ -49,6 +49,9 @@ def main(words: list[str]) -> int:
         return stream_log(words[2])
     if words[:2] == ["simctl", "io"] and "recordVideo" in words:
         return record_video(words)
+    if words[:2] == ["xcodebuild", "test-without-building"] and os.environ["USE_IP"] == "127.0.0.1":
+        ask("start_runner", int(os.environ["USE_PORT"]))
+        select.select([], [], [])
     reads = words[0] == "plutil" or any(verb in words for verb in ("pbcopy", "copy", "push"))
     given = sys.stdin.buffer.read().decode() if reads and select.select([0], [], [], 10)[0] else ""
     status, out, error = ask("xcrun", words, given, dict(os.environ))

@@ -66,7 +66,9 @@ struct InputTraits {
   double min_travel = 1;     ///< How far past `touch_slop` a drag must go, so that it is never taken for a tap.
   bool eased_drags = false;  ///< To scroll exactly, a drag must cross `touch_slop` at once and end slowly.
   bool back_key = true;
-  bool guards_typing = false;  ///< `type` itself stops before a key could press a button of a dialog that has opened.
+  bool guards_typing = false;    ///< `type` itself stops before a key could press a button of a dialog that has opened.
+  bool pastes_all_text = false;  ///< `type` pastes ASCII too. It is known once `check_typing` has been called.
+  bool may_hide_focus = false;   ///< A field may have the focus although the tree does not say so.
 };
 
 /// What every platform supplies. All lengths are in the screen's units. The engine builds everything else on this, and

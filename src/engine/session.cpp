@@ -63,6 +63,10 @@ std::vector<Notice> Session::finish(bool deliver_notices) {
 Result<View> Session::look(const LookOptions& options) {
   const bool has_baseline_before_input = m_has_begun_input && m_starting_point && !m_before.lines.empty();
   View view = TRY(m_state.look(options, has_baseline_before_input ? &m_starting_point->shown : nullptr, m_cancel));
+  if (const Entry* field = m_effects.proven_focus == 0 ? nullptr : view.screen.entry_with_uid(m_effects.proven_focus);
+      field != nullptr && focused_field(view.screen) == nullptr) {
+    view.screen.tree.nodes[field->node].focused = true;
+  }
   if (!m_starting_point) {
     m_starting_point = {make_shown(view.screen), view.app.values};
   }
@@ -180,6 +184,7 @@ Result<> Session::send(const std::function<Result<>()>& send) {
 
 Result<> Session::touch(TouchPath path, Millis expiry) {
   path.is_aimed = !m_effects.aimed_at.empty();
+  m_effects.proven_focus = 0;
   const Rect& bounds = m_state.bounds();
   if (const std::optional<Point> outside = first_point_outside(path, bounds)) {
     return fail(Code::usage,
@@ -209,6 +214,9 @@ Result<> Session::touch(TouchPath path, Millis expiry) {
 }
 
 Result<> Session::type(std::string_view text) {
+  if (text.find('\t') != std::string_view::npos) {
+    m_effects.proven_focus = 0;
+  }
   return send([&] { return device().type(text, m_cancel); });
 }
 
@@ -218,6 +226,9 @@ Result<> Session::paste(std::string_view text) {
 }
 
 Result<> Session::press(Key key) {
+  if (key == Key::enter || key == Key::tab) {
+    m_effects.proven_focus = 0;
+  }
   return send([&] { return device().press(key, m_cancel); });
 }
 

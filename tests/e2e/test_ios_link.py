@@ -135,25 +135,13 @@ def test_an_old_companion_may_read_but_not_touch(simulator):
     simulator.faults |= {"build-date": "Aug 12 2022", "first-read": 1}
     assert "Like 10" in simulator("ui")
     refusal = simulator.refusal("device_unavailable", "tap", "Settings", status=69)
-    assert (refusal["sent"], refusal["hint"].split()[:2]) == (False, ["brew", "upgrade"])
+    assert (refusal["sent"], refusal["hint"].split()[:2]) == (False, ["tapsight", "ios"])
     assert "FAIL idb_companion" in simulator.call("doctor").stderr
-
-
-def test_the_accessibility_preference_is_found_and_the_printed_command_mends_it(simulator):
-    """Report 20."""
-    simulator.sim.preferences.clear()
-    hint = simulator.refusal("device_unavailable", "app", "restart", "dev.tapsight.perch", status=69)["hint"]
-    assert f"to fix it: {hint}" in simulator.call("doctor").stderr
-    for command in hint.split(";")[:-1]:
-        subprocess.run([simulator.env["TAPSIGHT_XCRUN"], *command.split()[1:]], check=True)
-    assert "Like 10" in simulator("app", "restart", "dev.tapsight.perch")
-    checks = {check["name"]: check["ok"] for check in simulator.data("doctor")["checks"]}
-    assert [checks[name] for name in ["xcode", "idb_companion", "accessibility", UDID, "wda"]] == [True] * 5
 
 
 def test_missing_tools_are_named_with_their_remedy(simulator):
     missing = {"TAPSIGHT_IDB_COMPANION": "/nowhere/idb_companion", "TAPSIGHT_NO_DAEMON": "1"}
-    assert "brew install" in simulator.refusal("device_unavailable", "ui", status=69, env=missing)["hint"]
+    assert "tapsight ios setup" in simulator.refusal("device_unavailable", "ui", status=69, env=missing)["hint"]
     simulator.faults["no-xcode"] = True
     assert "xcode-select" in simulator.refusal("device_unavailable", "ui", status=69)["hint"]
 

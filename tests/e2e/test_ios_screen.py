@@ -141,7 +141,8 @@ def test_misused_keys_need_no_device(cold):
         cold.refusal("usage", "ios", *words, status=64)
 
 
-def test_a_pinch_needs_only_the_companion_and_an_arc_says_what_it_needs(simulator):
+def test_a_pinch_needs_only_the_companion_and_an_arc_says_what_it_needs(simulator, tmp_path):
+    simulator.env["XDG_CACHE_HOME"] = str(tmp_path)
     del simulator.env["TAPSIGHT_WDA_URL"]
     simulator("tap", "Dawn")
     simulator("gesture", "pinch-out")
@@ -151,12 +152,15 @@ def test_a_pinch_needs_only_the_companion_and_an_arc_says_what_it_needs(simulato
     assert simulator.page("viewer.scale") == pytest.approx(1, abs=0.02)
     refusal = simulator.refusal("unsupported", "gesture", "rotate-cw", status=69)
     assert refusal["sent"] is False
-    assert "TAPSIGHT_WDA_URL" in refusal["hint"]
+    assert refusal["hint"] == "tapsight ios setup"
+    simulator.page("touchRecord.length = 0")
+    simulator("gesture", "two-finger-tap")
+    assert [kind for kind, *_ in simulator.page("touchRecord")] == ["touchstart"] * 2 + ["touchend"] * 2
 
 
 def test_two_fingers_never_go_to_another_devices_runner(simulator):
     simulator.faults["iphone"] = True
-    assert simulator.refusal("device_unavailable", "gesture", "two-finger-tap", status=69)["sent"] is False
+    assert simulator.refusal("device_unavailable", "gesture", "rotate-cw", status=69)["sent"] is False
     assert simulator.page("touchRecord") == []
 
 

@@ -6,6 +6,7 @@
 #include "gesture/paths.hpp"
 #include "platforms/ios/idb/idb_messages.hpp"
 #include "platforms/ios/idb/rotation.hpp"
+#include "platforms/ios/simctl/keyboard_layout.hpp"
 #include "platforms/ios/simctl/simulator_log.hpp"
 #include "protocols/w3c/w3c_actions.hpp"
 #include "protocols/xcuitest/live_tree.hpp"
@@ -70,8 +71,27 @@ TEST(Hid, OnlyALevelSpreadIsAPinch) {
   EXPECT_EQ(std::tuple(pinch->centre, pinch->radius, pinch->scale, pinch->duration),
             std::tuple(Point{200, 400}, 80, 0.5, 500ms));
   EXPECT_FALSE(as_pinch(twist_path({{200, 400}, 80, 1, 90}, 500ms, 10)));
-  EXPECT_FALSE(as_pinch(two_finger_path({200, 400}, 0, 50ms)));
+  const Pinch tap = as_pinch(two_finger_path({200, 400}, 0, 50ms)).value_or(Pinch{.scale = 0});
+  EXPECT_EQ(std::tuple(tap.scale, tap.duration), std::tuple(1, 50ms));
   EXPECT_FALSE(as_pinch(lines_path({{{10, 10}, {50, 10}}, {{90, 10}, {130, 10}}}, 500ms, 10)));
+}
+
+TEST(KeyboardLayout, IsUsOnlyIfEveryKeyboardIs) {
+  const auto layout = [](const std::vector<std::string>& modes) {
+    return keyboard_layout_of("(\n    \"" + join(modes, "\",\n    \"") + "\"\n)\n", "");
+  };
+  const std::string us = "en_US@sw=QWERTY;hw=Automatic";
+  EXPECT_EQ(layout({us, "emoji@sw=Emoji", "com.example.keyboard"}), KeyboardLayout::us);
+  EXPECT_EQ(layout({"en_GB@sw=QWERTY;hw=US"}), KeyboardLayout::us);
+  EXPECT_EQ(layout({us, "fr_FR@sw=AZERTY-French;hw=Automatic"}), KeyboardLayout::other);
+  EXPECT_EQ(layout({"en_GB@sw=QWERTY;hw=Automatic"}), KeyboardLayout::other);
+  EXPECT_EQ(layout({"en_US@sw=QWERTY;hw=French"}), KeyboardLayout::other);
+  EXPECT_EQ(layout({"ja_JP-Romaji@sw=QWERTY-Japanese;hw=US"}), KeyboardLayout::other);
+  EXPECT_EQ(layout({"en_US@sw=QWERTY;hw=Dvorak"}), KeyboardLayout::dvorak);
+  EXPECT_EQ(keyboard_layout_of("", "(\n    \"en-US\",\n    de\n)\n"), KeyboardLayout::us);
+  EXPECT_EQ(keyboard_layout_of("", "(\n    en\n)\n"), KeyboardLayout::us);
+  EXPECT_EQ(keyboard_layout_of("", "(\n    \"en-SE\"\n)\n"), KeyboardLayout::other);
+  EXPECT_EQ(keyboard_layout_of("", ""), KeyboardLayout::other);
 }
 
 TEST(Hid, AFingerThatRestsSaysSoBeforeItLifts) {

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include "base/os/process.hpp"
-
 namespace tapsight {
 
 // It is not under TMPDIR, which differs between shells and on a Mac makes a socket's path too long.
@@ -22,6 +20,15 @@ Path user_state_folder() {
 Path lasting_state_folder() {
   const Path configured = environment_value("TAPSIGHT_HOME");
   return configured.empty() ? user_state_folder() : std::filesystem::absolute(configured);
+}
+
+Result<Path> user_cache_folder(const Environment& environment) {
+  Path cache = value_in(environment, "XDG_CACHE_HOME");
+  cache = cache.is_absolute() ? cache : Path(value_in(environment, "HOME")) / ".cache";
+  if (!cache.is_absolute()) {
+    return fail(Code::usage, "there is no folder for downloads", "set HOME or XDG_CACHE_HOME");
+  }
+  return cache / "tapsight";
 }
 
 }  // namespace tapsight

@@ -45,15 +45,15 @@ bool has_dropped_keys(const Screen& screen, const Found& field, const std::strin
 Result<> send_keystrokes(Session& session, const Found& field, const TextEntry& entry) {
   const std::string& text = entry.text;
   // A device without a guard pastes or sets text beyond ASCII, which presses nothing.
-  const bool is_ascii = count_characters(text) == text.size();
+  const bool presses_keys = count_characters(text) == text.size() && !session.device().traits().pastes_all_text;
   const bool is_plain_field = !field.node().is_editor && !field.node().is_date_field;
-  const std::set<size_t> checkpoints = is_ascii && is_plain_field ? code_checkpoints(text) : std::set<size_t>();
+  const std::set<size_t> checkpoints = presses_keys && is_plain_field ? code_checkpoints(text) : std::set<size_t>();
   for (size_t typed = 0; typed < text.size();) {
     const auto checkpoint = checkpoints.upper_bound(typed);
     size_t end = checkpoint == checkpoints.end() ? text.size() : *checkpoint;
     if (entry.slowly) {
       end = typed + character_offset(std::string_view(text).substr(typed), 1);
-    } else if (is_ascii && !session.device().traits().guards_typing) {
+    } else if (presses_keys && !session.device().traits().guards_typing) {
       // A space or a line break would press a button of a dialog that has opened.
       end = std::min(end, text.find_first_of(" \n", typed + 1));
     }

@@ -2,6 +2,7 @@
 
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
+#include "engine/act/hidden_focus.hpp"
 #include "engine/act/keystrokes.hpp"
 #include "engine/act/page_forms.hpp"
 #include "engine/answer/filled.hpp"
@@ -27,6 +28,7 @@ Result<Found> focus_field(Session& session, Found found) {
   }
   TRY(session.touch(press_path({found.entry.tap})));
   View view = TRY(session.look({.max_wait = k_aim_timeout, .after_input = true}));
+  view = TRY(test_hidden_focus(session, std::move(view), found.entry.uid));
   // The tap may open a screen with its own field, as search boxes do. Focus in any other field is an error.
   const Entry* focus = focused_field(view.screen);
   if (focus == nullptr || (focus->uid != found.entry.uid && found.view.screen.entry_with_uid(focus->uid) != nullptr)) {
@@ -281,9 +283,13 @@ Result<Entered> read_field_back(Session& session, const Found& field, const Text
   if (secret) {
     holds = fmt::format("{} characters", count_characters(value));
   }
-  return fail(Code::text_mismatch, fmt::format("{} did not keep what was typed: it holds {}", name, holds),
-              node.multiline && !entry.paste ? "an editor may indent what is typed; try paste --replace"
-                                             : "it may limit the length or the characters; tapsight ui");
+  const char* hint = "it may limit the length or the characters; tapsight ui";
+  if (node.multiline && !entry.paste) {
+    hint = "an editor may indent what is typed; try paste --replace";
+  } else if (!entry.paste && session.device().traits().may_hide_focus) {
+    hint = "the field may limit its text, or the keyboard may have corrected it; try paste --replace";
+  }
+  return fail(Code::text_mismatch, fmt::format("{} did not keep what was typed: it holds {}", name, holds), hint);
 }
 
 }  // namespace

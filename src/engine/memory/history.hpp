@@ -51,6 +51,7 @@ struct CommandEffects {
   };
   std::map<std::string, ResolvedTarget> targets;  ///< By the target as the caller wrote it.
   std::set<uint64_t> aimed_at;                    ///< The uids of the elements that passed their `Proof`.
+  uint64_t proven_focus = 0;  ///< The field that took a key, on a screen that shows no focus. A touch resets it.
   bool typed_secret = false;
   bool in_dialog = false;       ///< The input went to a dialog.
   bool avoids_dialogs = false;  ///< The input must not go to a dialog. It is set before the command runs.

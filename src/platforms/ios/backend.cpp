@@ -117,10 +117,6 @@ void check_ios(const DoctorContext& doctor) {
                   needed);
   }
   for (const AttachedDevice& phone : doctor.attached) {
-    if (is_simulator_id(phone.id)) {
-      const Result<> accessible = Simctl(xcode, phone.id).check_accessibility(Cancel());
-      doctor.report("accessibility", accessible.map([&] { return "on in " + escape(phone.name); }), true);
-    }
     if (platform_of(phone.id) == "ios") {
       doctor.report(phone.id, probe_ios_device(doctor.host, phone.id), true);
     }
@@ -146,11 +142,11 @@ const RegisterBackend ios_backend([] {
       .platform = "ios",
       .ids = "A simulator goes by its UDID. wda is the iPhone at TAPSIGHT_WDA_URL, and wda:URL another.",
       .variables = {{"TAPSIGHT_XCRUN", "The path of xcrun, or off. DEVELOPER_DIR works as it does for xcrun.", true},
-                    {"TAPSIGHT_IDB_COMPANION", "The path of idb_companion, if it is not on PATH.", true},
+                    {"TAPSIGHT_IDB_COMPANION",
+                     "The path of an idb_companion to use in place of the one that ios setup installs.", true},
                     {"TAPSIGHT_IOS_READER",
                      "bridge reads from inside the simulator: slower, but it sees Safari's pages."},
-                    {"TAPSIGHT_WDA_URL",
-                     "A WebDriverAgent: the way to an iPhone, and to a simulator's two-finger gestures."},
+                    {"TAPSIGHT_WDA_URL", "The URL of a WebDriverAgent: the way to an iPhone."},
                     {"DEVELOPER_DIR"}},
       .has_id = is_ios_id,
       .open = open_ios_device,

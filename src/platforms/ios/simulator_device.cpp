@@ -1,10 +1,14 @@
 
+#include "dumps/json_dump.hpp"
 #include "idb_proto.inc"
 #include "platforms/ios/idb/companion_screen.hpp"
 #include "platforms/ios/ios_device.hpp"
+#include "platforms/ios/simctl/accessibility.hpp"
 #include "platforms/ios/simctl/simulator_apps.hpp"
 #include "platforms/ios/simctl/simulator_conditions.hpp"
 #include "platforms/ios/simctl/simulator_log.hpp"
+#include "platforms/ios/simulator_keyboard.hpp"
+#include "platforms/ios/wda/own_runner.hpp"
 #include "protocols/xcuitest/live_tree.hpp"
 
 namespace tapsight {
@@ -13,7 +17,22 @@ namespace {
 constexpr Millis k_boot_wait = 60s;
 constexpr Millis k_foreground_timeout = 5s;
 constexpr Millis k_tree_timeout = 7s;
-constexpr int k_v_key = 25;
+constexpr Millis k_automation_check_interval = 10s;
+
+/// Whether a quarter of the elements have no frame. That is idb's own sign of a tree that UIKit has cached.
+bool seems_cached(const Json& application) {
+  size_t total = 0;
+  size_t frameless = 0;
+  for (std::vector<const Json*> left{&application}; !left.empty(); ++total) {
+    const Json& element = *left.back();
+    left.pop_back();
+    frameless += frame_of(element).empty() ? 1 : 0;
+    for (const Json& child : member(element, "children")) {
+      left.push_back(&child);
+    }
+  }
+  return total >= 20 && frameless * 4 >= total;
+}
 
 class SimulatorDevice final : public IosDevice, public HitTester, public StateControl, public SimulatorControls {
  public:
@@ -23,7 +42,9 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
         m_companion(m_simctl, context().environment, context().folder, context().sockets / "companion.sock",
                     [this](const Cancel& cancel) { return check_boot(cancel); }),
         m_screen(m_companion, value_in(context().environment, "TAPSIGHT_IOS_READER") == "bridge"),
+        m_keyboard(m_simctl, m_companion),
         m_runner(std::move(runner)),
+        m_own_runner(m_simctl, context().environment, context().folder),
         m_log(context().folder),
         m_springboard(rounded(number_at(saved, "boot"))) {
     read_member(saved, "watched", m_log.log_filter.watched);
@@ -66,39 +87,38 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     if (pinch) {
       return m_companion.play(hid_message(*pinch), pinch->duration, cancel);
     }
-    return m_runner ? touch_by_runner(path, cancel)
-                    : fail(Code::unsupported, "idb_companion can move two fingers only in a pinch",
-                           "run WebDriverAgent on this simulator, set TAPSIGHT_WDA_URL, and run: tapsight daemon stop");
+    return touch_by_runner(path, cancel);
   }
 
   void abandon_touch() override { m_companion.release_all(); }
 
+  InputTraits traits() const override {
+    InputTraits traits = k_ios_traits;
+    traits.pastes_all_text = m_keyboard.pastes_all_text();
+    traits.may_hide_focus = true;
+    return traits;
+  }
+
+  // The layout is read for each entry. It follows the Mac's, and a password cannot be read back.
+  Result<> check_typing(std::string_view /*text*/, const Cancel& cancel) override {
+    m_keyboard.forget_layout();
+    return m_keyboard.layout(cancel).map([](KeyboardLayout) {});
+  }
+
   Result<> type(std::string_view text, const Cancel& cancel) override {
-    const std::optional<std::vector<Chord>> chords = chords_for_text(text);
-    return chords ? press_chords(*chords, cancel) : paste(text, cancel);
+    TRY(check_boot(cancel));
+    return m_keyboard.type(text, cancel);
   }
 
   Result<> paste(std::string_view text, const Cancel& cancel) override {
     TRY(check_boot(cancel));
-    m_has_copied = true;
-    TRY(m_simctl.set_pasteboard(text, cancel));
-    return press_chords({{{k_command_key}, k_v_key}}, cancel);
+    return m_keyboard.paste(text, cancel);
   }
 
-  void clear_clipboard() override {
-    if (m_has_copied) {
-      m_has_copied = false;
-      std::ignore = m_simctl.set_pasteboard("", Cancel());
-    }
-  }
+  void clear_clipboard() override { m_keyboard.clear_clipboard(); }
 
   Result<> press_chords(const std::vector<Chord>& chords, const Cancel& cancel) override {
-    // A simulator that was booted with no window has no hardware keyboard, and then loses Shift and Command.
-    if (!m_has_keyboard && std::ranges::any_of(chords, [](const Chord& chord) { return !chord.modifiers.empty(); })) {
-      TRY(m_companion.ask(idb::CompanionService::setting, hardware_keyboard_request(), cancel));
-      m_has_keyboard = true;
-    }
-    return m_companion.play(chord_script(chords), cancel);
+    return m_keyboard.press_chords(chords, cancel);
   }
 
   Result<std::string> capture(bool /*full*/, const Cancel& cancel) override { return m_screen.capture(cancel); }
@@ -117,6 +137,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     TRY(check_boot(cancel));
     m_log.catch_up();
     TRY(SimulatorApps(m_simctl, cancel).change(change));
+    TRY(change_companion_permissions(change, cancel));
     // Do not report the app's exit. An installation ends the app that it replaces.
     std::erase_if(m_log.log_filter.watched, [&](const auto& app) {
       return change.kind == AppChange::Kind::install ? !process_exists(app.first) : app.second == change.app;
@@ -226,6 +247,25 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
   }
 
  private:
+  Result<> change_companion_permissions(const AppChange& change, const Cancel& cancel) {
+    if (change.kind != AppChange::Kind::grant && change.kind != AppChange::Kind::revoke) {
+      return {};
+    }
+    const char* rpc =
+        change.kind == AppChange::Kind::grant ? idb::CompanionService::approve : idb::CompanionService::revoke;
+    for (const auto& [name, permission] : {std::pair{"camera", CompanionPermission::camera},
+                                           std::pair{"notifications", CompanionPermission::notifications}}) {
+      if (change.permission == name || change.permission == "all") {
+        TRY(m_companion.call(rpc, permission_request(change.app, permission), cancel)
+                .map_error([&, name = name](Error error) {
+                  error.message = fmt::format("the permission {} was not changed: {}", name, error.message);
+                  return error;
+                }));
+      }
+    }
+    return {};
+  }
+
   /// Keeps the app's exit from being reported.
   Result<> expect_app_to_stop(const std::string& app, const Cancel& cancel) {
     TRY(check_boot(cancel));
@@ -247,7 +287,8 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     m_log.close();
     m_front_process = 0;
     m_springboard = 0;
-    m_has_keyboard = false;
+    m_keyboard.forget_boot();
+    m_own_runner.stop();
   }
 
   /// Fails if the simulator has shut down or restarted, after which the old companion's touches would be lost. This is
@@ -283,16 +324,33 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
 
   /// Waits for a tree that has a size. A tree has none while its app is starting, or if accessibility is off.
   Result<Json> read_screen(const Cancel& cancel) {
-    Json application = TRY(m_screen.read(1s, cancel));
-    if (application.is_null()) {
-      TRY(m_simctl.check_accessibility(cancel));
-      application = TRY(m_screen.read(k_tree_timeout, cancel));
+    Json application = TRY(m_screen.read(k_tree_timeout, cancel));
+    if (application.is_null() && TRY(enable_accessibility(m_simctl, cancel))) {
+      return fail(Code::device_unavailable, "the app shows no elements. Accessibility was off, and is now on",
+                  "an app notices that when it starts: tapsight app restart APP");
     }
     if (application.is_null()) {
       return fail(Code::stale_simulator, "the simulator's accessibility service gives no screen",
                   "restart the app; if that does not help: tapsight ios reboot");
     }
+    // iOS turns the mode off again when an accessibility client exits.
+    if (passed(m_next_automation_check) && seems_cached(application)) {
+      m_next_automation_check = after(k_automation_check_interval);
+      if (TRY(enable_automation_mode(m_simctl, cancel))) {
+        note_preference("automation mode");
+        return read_screen(cancel);
+      }
+    }
     return application;
+  }
+
+  /// A read can clear a preference, which is then turned on at each launch. It is said only once.
+  void note_preference(const std::string& name) {
+    if (!flag_at(saved, name.c_str())) {
+      saved[name] = true;
+      report(Report::Kind::note,
+             fmt::format("turned on {} in the simulator; to undo: tapsight ios setup --undo", name));
+    }
   }
 
   Result<Json> read_application(const Cancel& cancel) override {
@@ -308,12 +366,14 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
         }
       }
       m_front_process = process;
-      m_checked_accessibility = false;
+      m_checked_accessibility = process == m_launched_process;
       TRY(m_log.ensure_open(m_simctl));
     }
     if (member(application, "children").empty() && !m_checked_accessibility) {
       m_checked_accessibility = true;  // A game never has elements, so check only once for each launch.
-      TRY(m_simctl.check_accessibility(cancel));
+      if (TRY(enable_accessibility(m_simctl, cancel))) {
+        report(Report::Kind::note, "accessibility was off, and is now on; if the app shows no elements, restart it");
+      }
     }
     return application;
   }
@@ -326,7 +386,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
 
   Result<> press(Key key, const Cancel& cancel) override {
     const std::optional<HidScript> button = button_script(key);
-    return button ? m_companion.play(*button, cancel) : press_chords({chord_for_key(key).value()}, cancel);
+    return button ? m_companion.play(*button, cancel) : m_keyboard.press(key, cancel);
   }
 
   /// Waits until `arrived` accepts the foreground process. A timeout is no error, since an alert may be in front.
@@ -339,19 +399,27 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     return {};
   }
 
-  Result<> launch(const std::string& app, const Environment& variables, const std::vector<std::string>& arguments,
-                  const Cancel& cancel) override {
+  Result<> prepare_launch(const Cancel& cancel) {
     TRY(ensure_connected(cancel));
     update_log();
+    if (TRY(enable_accessibility(m_simctl, cancel))) {
+      note_preference("accessibility");
+    }
+    return {};
+  }
+
+  Result<> launch(const std::string& app, const Environment& variables, const std::vector<std::string>& arguments,
+                  const Cancel& cancel) override {
+    TRY(prepare_launch(cancel));
     const pid_t process = TRY(SimulatorApps(m_simctl, cancel).launch(app, variables, arguments));
+    m_launched_process = m_log.log_filter.watched.contains(process) ? m_launched_process : process;
     m_log.log_filter.watched[process] = app;  // The app may crash before the first read.
     return wait_for_front(k_foreground_timeout, cancel,
                           [&](pid_t foreground) { return foreground == process || !process_exists(process); });
   }
 
   Result<> open_url(const std::string& url, const Cancel& cancel) override {
-    TRY(ensure_connected(cancel));
-    update_log();
+    TRY(prepare_launch(cancel));
     TRY(SimulatorApps(m_simctl, cancel).open_url(url));
     return wait_for_front(k_foreground_timeout / 2, cancel,
                           [&](pid_t foreground) { return foreground != m_springboard; });
@@ -374,7 +442,28 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     return pinch;
   }
 
+  /// Starts tapsight's own WebDriverAgent and returns to the app. Fails if the screen is then not the one that was
+  /// aimed at.
+  Result<Runner> start_own_runner(const Cancel& cancel) {
+    const Json before = TRY(read_screen(cancel));
+    Runner runner = TRY(m_own_runner.start(cancel));
+    if (front_app != k_springboard) {
+      TRY(launch(front_app, {}, {}, cancel));
+    }
+    if (!TRY(poll_until(k_foreground_timeout, 100ms, cancel,
+                        [&]() -> Result<bool> { return TRY(read_screen(cancel)) == before; }))) {
+      return fail(Code::stale_ref, "the screen changed while WebDriverAgent started",
+                  "look again, and repeat the gesture");
+    }
+    return runner;
+  }
+
   Result<> touch_by_runner(const TouchPath& path, const Cancel& cancel) {
+    if (!m_runner) {
+      std::optional<Runner> running = m_own_runner.find();
+      Runner runner = running ? *std::move(running) : TRY(start_own_runner(cancel));
+      return runner.touch(path, cancel);
+    }
     if (number_at(TRY(m_runner->get("/wda/activeAppInfo", cancel)), "pid") != m_screen.app_process()) {
       return fail(Code::device_unavailable, "the WebDriverAgent at TAPSIGHT_WDA_URL runs on another device",
                   "run one on this simulator; or unset it, and run: tapsight daemon stop");
@@ -385,15 +474,17 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
   Simctl m_simctl;
   Companion m_companion;
   CompanionScreen m_screen;
-  std::optional<Runner> m_runner;
+  SimulatorKeyboard m_keyboard;
+  std::optional<Runner> m_runner;  ///< The one at TAPSIGHT_WDA_URL.
+  OwnRunner m_own_runner;
   SimulatorLog m_log;
   pid_t m_springboard;  ///< SpringBoard's process id, which identifies the boot.
   pid_t m_front_process = 0;
+  pid_t m_launched_process = 0;
   std::string m_location;
   bool m_checked_accessibility = false;
   bool m_has_connected = false;
-  bool m_has_keyboard = false;
-  bool m_has_copied = false;
+  Instant m_next_automation_check;
 };
 
 }  // namespace

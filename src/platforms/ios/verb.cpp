@@ -1,7 +1,7 @@
 
 #include "base/text.hpp"
 #include "platforms/ios/ios.hpp"
-#include "platforms/ios/simctl/simctl.hpp"
+#include "platforms/ios/verb_setup.hpp"
 #include "platforms/registry.hpp"
 #include "verbs/common/acting.hpp"
 #include "verbs/common/outputs.hpp"
@@ -129,65 +129,12 @@ Result<Work> plan_biometrics(Arguments& arguments) {
   });
 }
 
-/// If several simulators have the name, picks the running one, or else the one with the newest iOS.
-Result<SimulatorRow> resolve_simulator_name(std::vector<SimulatorRow> rows, const std::string& name) {
-  std::stable_partition(rows.begin(), rows.end(), [](const SimulatorRow& row) { return row.state == "Booted"; });
-  std::vector<std::string> names;
-  for (const SimulatorRow& row : rows) {
-    const bool is_only_candidate = rows.size() == 1 || (row.state == "Booted" && rows[1].state != "Booted");
-    if (row.udid == name || fold_case(row.name) == fold_case(name) || (name.empty() && is_only_candidate)) {
-      return row;
-    }
-    if (std::ranges::count(names, quote(row.name)) == 0) {
-      names.push_back(quote(row.name));
-    }
-  }
-  const std::string hint =
-      rows.empty() ? "install one: xcodebuild -downloadPlatform iOS" : "there are " + join(names, " ");
-  if (!name.empty()) {
-    return fail(Code::no_device, "there is no simulator " + quote(cut(name, 80)), hint);
-  }
-  return fail(rows.empty() ? Code::no_device : Code::usage, "name the simulator", hint);
-}
-
-Result<Reply> boot_simulator(Arguments& arguments, Host& host) {
-  std::string name = arguments.take_word().value_or(arguments.text("--device"));
-  TRY(arguments.expect_no_words());
-  if (const std::string chosen = name.empty() ? host.chosen_device(arguments).value_or("") : "";
-      is_simulator_id(chosen)) {
-    name = chosen;
-  }
-  if (name.starts_with(k_runner_id) && platform_of(name) == "ios") {
-    return fail(Code::unsupported, "WebDriverAgent cannot start or restart its device", "name a simulator");
-  }
-  const Xcode xcode(device_environment());
-  const Cancel& cancel = host.cancel();
-  const SimulatorRow row = TRY(resolve_simulator_name(TRY(xcode.simulators(cancel)), name));
-  const Simctl simctl(xcode, row.udid);
-  if (arguments.verb->name == "reboot" && row.state != "Shutdown") {
-    TRY(simctl.run("shutdown", {}, cancel));
-  }
-  TRY(simctl.run("bootstatus", {"-b"}, cancel, 10min));  // Boots the simulator, and waits until it is ready.
-  if (is_in_use(row.udid, TRY(host.device_folder(row.udid)))) {
-    std::ignore = host.run({"app-state", "--device", row.udid});  // Spares the next command the "has restarted" error.
-  }
-  return Reply{fmt::format("{} is ready: {}, {}", row.udid, escape(row.name), row.system), {{"deviceId", row.udid}}};
-}
-
-std::vector<Verb> ios_subverbs() {
+std::vector<Verb> ios_input_subverbs() {
   const auto hold = [](Millis default_time) {
     return time_option("--duration", "How long a key or a button stays down", default_time, k_max_gesture_time);
   };
   const std::vector<Trait> input = {Trait::sends_input};
-  return {{.name = "boot",
-           .words = {{"[NAME]"}},
-           .summary = "Start a simulator, and wait until it is ready",
-           .run_in_client = boot_simulator},
-          {.name = "reboot",
-           .words = {{"[NAME]"}},
-           .summary = "Shut a simulator down, and start it again",
-           .run_in_client = boot_simulator},
-          {.name = "info", .summary = "The device's model, system and driver", .plan = plan_ios_info},
+  return {{.name = "info", .summary = "The device's model, system and driver", .plan = plan_ios_info},
           {.name = "push",
            .words = {{"APP"}, {"TEXT"}},
            .summary = "Send a simulator a notification: its text, or a whole JSON payload",
@@ -233,15 +180,17 @@ std::vector<Verb> ios_subverbs() {
 }
 
 const RegisterVerb ios_verb([] {
+  std::vector<Verb> subverbs = ios_setup_subverbs();
+  std::ranges::move(ios_input_subverbs(), std::back_inserter(subverbs));
   return Verb{
       .name = "ios",
-      .summary = "iOS only: boot, reboot, info, button, key, key-combo, push, biometrics and more",
+      .summary = "iOS only: setup, boot, info, button, key, key-combo, push, biometrics and more",
       .details =
-          "A simulator needs Xcode and idb_companion: tapsight doctor. For an iPhone, run WebDriverAgent on "
+          "A simulator needs Xcode, and once: tapsight ios setup. For an iPhone, run WebDriverAgent on "
           "it,\nforward its port, and set TAPSIGHT_WDA_URL=http://127.0.0.1:8100. Its id is wda. It gives no logs.",
-      .examples = {"ios boot 'iPhone 17'", "ios key-combo cmd+a"},
+      .examples = {"ios setup", "ios boot 'iPhone 17'", "ios key-combo cmd+a"},
       .options = answer_options(),
-      .subverbs = ios_subverbs()};
+      .subverbs = std::move(subverbs)};
 });
 
 }  // namespace

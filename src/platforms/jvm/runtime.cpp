@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "base/os/install_command.hpp"
+#include "base/os/state_folders.hpp"
 #include "base/os/subprocess.hpp"
 #include "base/text.hpp"
 
@@ -99,12 +100,7 @@ Result<Path> jvm_runtime_folder(const Environment& environment) {
     return fail(Code::unsupported, "this tapsight was built without a JDK, so it has no built-in Android device",
                 "attach a device, or install a released package");
   }
-  Path cache = value_in(environment, "XDG_CACHE_HOME");
-  cache = cache.is_absolute() ? cache : Path(value_in(environment, "HOME")) / ".cache";
-  if (!cache.is_absolute()) {
-    return fail(Code::usage, "there is no folder for the built-in Android device", "set HOME or XDG_CACHE_HOME");
-  }
-  return cache / "tapsight/jvm" / fmt::format("runtime-{:016x}", hash_text(device_jar()));
+  return TRY(user_cache_folder(environment)) / "jvm" / fmt::format("runtime-{:016x}", hash_text(device_jar()));
 }
 
 bool is_runtime_installed(const Path& folder) {

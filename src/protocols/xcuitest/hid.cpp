@@ -6,7 +6,6 @@
 namespace tapsight {
 namespace {
 
-constexpr int k_shift_key = 225;
 constexpr int k_key_a = 4;
 /// The characters of consecutive USB key codes, from `k_key_a` on. A zero is a key that types nothing.
 constexpr std::string_view k_plain_keys{"abcdefghijklmnopqrstuvwxyz1234567890\n\0\0\t -=[]\\\0;'`,./", 53};
@@ -136,7 +135,10 @@ std::optional<Pinch> as_pinch(const TouchPath& path) {
       pinch.duration = first[i].at;
     }
   }
-  return pinch.scale != 1 ? std::optional(pinch) : std::nullopt;
+  if (pinch.duration == 0ms) {
+    pinch.duration = path.duration();
+  }
+  return path.lands && path.lifts ? std::optional(pinch) : std::nullopt;
 }
 
 }  // namespace tapsight

@@ -28,6 +28,7 @@ enum class IosButton { apple_pay, home, lock, side, siri };
 using HidScript = std::vector<HidEvent>;
 
 inline constexpr int k_keyboard_usage_page = 7;
+inline constexpr int k_shift_key = 225;
 inline constexpr int k_command_key = 227;
 inline constexpr Millis k_key_time = 8ms;
 
@@ -56,7 +57,7 @@ HidScript downsample_moves(const HidScript& script, Millis gap);
 /// iOS has no event that cancels a touch, so the finger slides off whatever it is on before it lifts.
 HidScript slide_away_script(Point finger);
 
-/// Two fingers that move apart or together on a horizontal line, at a constant speed.
+/// Two fingers that move apart or together on a horizontal line, at a constant speed. With a scale of 1, they tap.
 struct Pinch {
   Point centre;
   double radius = 0;

@@ -10,12 +10,11 @@
 #include "base/text.hpp"
 #include "idb_proto.inc"
 #include "platforms/ios/idb/idb_messages.hpp"
+#include "platforms/ios/pinned_tools.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr const char* k_install_companion =
-    "brew trust facebook/fb; brew install facebook/fb/idb-companion  # needs Apple silicon, macOS 15 and Xcode 26";
 /// Version 1.5.1, the first whose input reaches a simulator under Xcode 27, was built after this day.
 constexpr std::tuple k_min_companion_date{2026, 8, 22};
 
@@ -26,10 +25,19 @@ constexpr Millis k_input_warm_up = 500ms;
 /// The companion plays each event at its time. Events are sent only this far ahead, so that a cancel can stop the rest.
 constexpr Millis k_input_lead_time = 100ms;
 
-/// Under Xcode 27, some companions pause this long after each event that they are sent.
+/// Under Xcode 27, a companion pauses this long: an older one after each event, and a newer one after each call.
 constexpr Millis k_pause_after_event = 80ms;
 
 constexpr int k_first_modifier_key = 224;
+
+/// A newer companion fails a call with this if the screen turns after a finger has landed, and lifts that finger. A tap
+/// has then arrived whole.
+constexpr std::string_view k_display_changed = "display changed during the operation";
+
+bool is_tap(const HidScript& script) {
+  return script.size() == 2 && script[0].kind == HidEvent::Kind::touch && script[0].down && !script[1].down &&
+         script[1].at < 300ms;
+}
 
 /// This file exists once the running companion's input has been checked and warmed up. It is empty unless the companion
 /// pauses after each event.
@@ -67,13 +75,15 @@ void from_json(const Json& json, HidEvent& event) {
 
 Result<Path> find_companion(const Environment& environment) {
   const std::string configured = value_in(environment, "TAPSIGHT_IDB_COMPANION");
-  const std::string folders = value_in(environment, "PATH") + ":/opt/homebrew/bin:/usr/local/bin";
+  const std::string folders =
+      fmt::format("{}:{}:/opt/homebrew/bin:/usr/local/bin",
+                  tool_folder(k_pinned_companion, environment).value_or("/").native(), value_in(environment, "PATH"));
   if (std::optional<Path> found = find_program(configured.empty() ? "idb_companion" : configured, folders)) {
     return *found;
   }
   return fail(Code::device_unavailable,
               configured.empty() ? "idb_companion is not installed" : "TAPSIGHT_IDB_COMPANION names no program",
-              k_install_companion);
+              configured.empty() ? "tapsight ios setup" : "unset it, and run: tapsight ios setup");
 }
 
 Result<std::string> check_companion_age(const Path& program, const Cancel& cancel) {
@@ -86,7 +96,7 @@ Result<std::string> check_companion_age(const Path& program, const Cancel& cance
   if (std::tuple(day.tm_year + 1900, day.tm_mon + 1, day.tm_mday) < k_min_companion_date) {
     return fail(Code::device_unavailable,
                 fmt::format("idb_companion was built on {}, and is too old for its input to arrive", escape(date)),
-                "brew upgrade facebook/fb/idb-companion && tapsight daemon stop");
+                "tapsight ios setup && tapsight daemon stop");
   }
   return "built on " + escape(date);
 }
@@ -197,6 +207,24 @@ Result<std::string> Companion::message_of(GrpcReply reply) {
               "tapsight doctor");
 }
 
+/// Whether the companion pauses after each event. A call with several events tells that from one pause at its end.
+Result<bool> Companion::measure_pauses(const Cancel& cancel) {
+  constexpr int k_events = 5;
+  m_pauses_after_events = false;
+  for (int tries = 0; tries < 3; ++tries) {  // One slow answer may be due to a busy machine.
+    const Instant earliest_after_pauses = after(k_events * k_pause_after_event);
+    m_channel->start(idb::CompanionService::hid);
+    const Io io = stream(HidScript(k_events, {.at = 0ms, .kind = HidEvent::Kind::key}), nullptr);
+    if (const Result<> ended = end_input(io, 0ms, cancel); !ended) {
+      return fail(Code::device_unavailable, ended.error().message, "tapsight doctor");
+    }
+    if (!passed(earliest_after_pauses)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 // Input is checked separately, since reading can work while input does not.
 Result<> Companion::connect_for_input(const Cancel& cancel) {
   TRY(connect(cancel));
@@ -208,12 +236,7 @@ Result<> Companion::connect_for_input(const Cancel& cancel) {
   const std::string no_op = hid_message(HidEvent{.kind = HidEvent::Kind::key});
   TRY(call(idb::CompanionService::hid, no_op, cancel));
   TRY(cancel.sleep(k_input_warm_up));
-  m_pauses_after_events = true;
-  for (int tries = 0; tries < 4 && m_pauses_after_events; ++tries) {  // One slow answer may be due to a busy machine.
-    const Instant earliest_after_pause = after(k_pause_after_event);
-    TRY(ask(idb::CompanionService::hid, no_op, cancel));
-    m_pauses_after_events = passed(earliest_after_pause);
-  }
+  m_pauses_after_events = TRY(measure_pauses(cancel));
   std::ignore = write_file(input_marker(m_folder), m_pauses_after_events ? "pauses" : "");
   return {};
 }
@@ -300,6 +323,10 @@ Result<> Companion::play(const HidScript& script, const Cancel& cancel) {
   const bool cancelled = io == Io::cancelled;
   io = cancelled ? stream(release_script(), nullptr) : io;
   Result<> played = end_input(io, 0ms, cancel);
+  if (!played && is_tap(script) && played.error().message.find(k_display_changed) != std::string::npos) {
+    played = {};
+    m_held_finger.reset();
+  }
   if (!played && played.error().code != Code::stale_simulator) {
     for (HidEvent& release : releases) {
       release.point = m_held_finger.value_or(release.point);

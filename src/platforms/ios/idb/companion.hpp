@@ -49,6 +49,7 @@ class Companion {
  private:
   Result<> start(const Cancel& cancel);
   Result<> connect(const Cancel& cancel);
+  Result<bool> measure_pauses(const Cancel& cancel);
   Result<> connect_for_input(const Cancel& cancel);
   Result<GrpcReply> take_checked_reply();
   Io stream(const HidScript& script, const Cancel* cancel);

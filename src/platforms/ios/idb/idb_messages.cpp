@@ -109,6 +109,15 @@ std::string hardware_keyboard_request() {
       .bytes();
 }
 
+std::string permission_request(const std::string& app, CompanionPermission permission) {
+  namespace field = idb::ApproveRequest;
+  static_assert(field::bundle_id == idb::RevokeRequest::bundle_id &&
+                field::permissions == idb::RevokeRequest::permissions);
+  const int value =
+      permission == CompanionPermission::camera ? field::Permission::CAMERA : field::Permission::NOTIFICATION;
+  return ProtoWriter().text(field::bundle_id, app).number(field::permissions, value).bytes();
+}
+
 std::string hid_message(const HidEvent& event) {
   ProtoWriter action;
   if (event.kind == HidEvent::Kind::touch) {

@@ -15,6 +15,11 @@ std::string accessibility_request(std::optional<Point> point, bool use_bridge);
 std::string set_orientation_request(Orientation orientation);
 std::string hardware_keyboard_request();
 
+/// The permissions that simctl cannot change.
+enum class CompanionPermission { camera, notifications };
+/// The request of both `approve` and `revoke`.
+std::string permission_request(const std::string& app, CompanionPermission permission);
+
 std::string hid_message(const HidEvent& event);
 std::string hid_message(const Pinch& pinch);
 std::string hid_delay_message(Millis duration);

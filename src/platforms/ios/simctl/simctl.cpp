@@ -169,18 +169,4 @@ Result<> Simctl::set_pasteboard(std::string_view text, const Cancel& cancel) con
               "try again, or type it in ASCII; if the pasteboard syncs with the Mac's, turn that off");
 }
 
-Result<> Simctl::check_accessibility(const Cancel& cancel) const {
-  std::vector<std::string> fixes;
-  for (const std::string_view key : {"AccessibilityEnabled", "ApplicationAccessibilityEnabled"}) {
-    const std::string preference = fmt::format("com.apple.Accessibility {}", key);
-    if (normalize_space(TRY(attempt("spawn", split("defaults read " + preference, ' '), cancel)).out) != "1") {
-      fixes.push_back(fmt::format("xcrun simctl spawn {} defaults write {} -bool true; ", m_udid, preference));
-    }
-  }
-  return fixes.empty()
-             ? Result<>()
-             : fail(Code::device_unavailable, "accessibility is off in the simulator, so apps show no elements",
-                    join(fixes, "") + "then restart the app");
-}
-
 }  // namespace tapsight

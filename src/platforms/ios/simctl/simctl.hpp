@@ -67,9 +67,6 @@ class Simctl {
   /// Waits for a boot that is nearly done. Returns SpringBoard's process id, which identifies that boot.
   Result<pid_t> wait_for_boot(Millis max_wait, const Cancel& cancel) const;
 
-  /// Checks the two accessibility preferences, without which apps give an empty tree or one with no size.
-  Result<> check_accessibility(const Cancel& cancel) const;
-
   /// Copies the text to the simulator's pasteboard, and fails unless it can be read back.
   Result<> set_pasteboard(std::string_view text, const Cancel& cancel) const;
 

@@ -133,7 +133,15 @@ Result<Path> SimulatorApps::data_folder(const std::string& app) const {
 }
 
 Result<SavedData> SimulatorApps::save(const std::string& app, const Path& folder) const {
-  TRY(copy_app_folders(TRY(data_folder(app)), folder / "container"));
+  const Path data = TRY(data_folder(app));
+  TRY(copy_app_folders(data, folder / "container"));
+  // The preferences daemon writes to the disk late, so it is asked for what it holds.
+  const ProcessResult held =
+      TRY(m_simctl.attempt("spawn", {"defaults", "export", data / "Library/Preferences" / app, "-"}, m_cancel));
+  if (held.status == 0 && held.out.find("<key>") != std::string::npos) {
+    make_standard_folders(folder / "container");
+    TRY(write_file(preferences_file(folder / "container", app), held.out));
+  }
   return SavedData{app, "the Documents and Library of " + escape(app), "the keychain, app groups or permissions"};
 }
 
@@ -223,9 +231,13 @@ Result<> SimulatorApps::change(const AppChange& change) const {
   if (change.kind == Kind::reset_permissions) {
     return run_checked("privacy", {"reset", "all", change.app}, "tapsight doctor");
   }
+  if (change.permission == "camera" || change.permission == "notifications") {
+    return {};  // The companion changes these.
+  }
   return run_checked(
       "privacy", {change.kind == Kind::grant ? "grant" : "revoke", change.permission, change.app},
-      "it takes calendar, contacts, location, location-always, photos, microphone, motion, reminders or all");
+      "it takes calendar, camera, contacts, location, location-always, microphone, motion, notifications, photos, "
+      "reminders or all");
 }
 
 }  // namespace tapsight
