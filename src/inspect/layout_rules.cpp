@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "inspect/rules.hpp"
 
@@ -18,10 +20,12 @@ Rect letter_box(const Rect& line) {
 /// Whether a control that shows the rest of a text, such as "Read more", comes just below the cut.
 bool has_more_button(const Screen& screen, const Rect& cut) {
   constexpr double k_max_gap = 60;
+  static const RE2 more(R"((?i)\PL*(?:(?:read|show|see|view) )?more\PL*)");
   return std::ranges::any_of(screen.entries, [&](const Entry& entry) {
     const Node& node = screen.node(entry);
-    return is_control(entry.role) && std::abs(node.frame.y - cut.bottom()) < k_max_gap &&
-           (node.expanded == Tristate::no || fold_case(entry.label).ends_with("more"));
+    return is_control(entry.role) && std::abs(node.frame.y - cut.bottom()) < k_max_gap && node.frame.x < cut.right() &&
+           node.frame.right() > cut.x && entry.role != Role::select &&
+           (node.expanded == Tristate::no || RE2::FullMatch(entry.label, more));
   });
 }
 

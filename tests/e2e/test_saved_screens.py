@@ -174,3 +174,15 @@ def test_styles_options_and_sections_that_fade_in_are_compared(desk):
     report = run("--against", *RESTYLINGS)
     assert [line for line in RESTYLINGS.values() if line not in report] == [], report
     assert "+ colour #0000ff:20x4" in run("--against", ("200px; height", "20px; height"))
+
+
+def test_an_error_with_another_status_is_new_but_not_one_on_another_line(desk):
+    (desk.cwd / "a.flow").write_text("open ${APP}")
+
+    def run(option, error):
+        app = desk.site.add(f"<p>Shop</p><script>console.error('{error}')</script>")
+        return desk.call("run", "a.flow", "--var", f"APP={app}", option, ".", "--watch", "0s").returncode
+
+    assert run("--save-screens", "404 at /order/17 in app.js:12") == 0
+    assert run("--against", "404 at /order/18 in app.js:30") == 0
+    assert run("--against", "500 at /order/17 in app.js:12") == 1

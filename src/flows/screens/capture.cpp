@@ -86,6 +86,13 @@ Result<SavedScreen> ScreenCapture::capture(const CaptureOptions& options) {
   return std::move(reply.output);
 }
 
+Result<SavedScreen> ScreenCapture::capture_again(const SavedScreen& earlier) {
+  SavedScreen latest = TRY(capture({}));
+  latest.step = earlier.step;
+  latest.notices.insert(latest.notices.begin(), earlier.notices.begin(), earlier.notices.end());
+  return latest;
+}
+
 Result<std::vector<std::string>> ScreenCapture::await_late_errors() {
   return TRY(m_client.call(late_errors)).output;
 }

@@ -22,6 +22,9 @@ class ScreenCapture {
   /// The screen has the notices and the logged errors that have come since the previous capture.
   Result<SavedScreen> capture(const CaptureOptions& options);
 
+  /// A later look at the same step. It keeps the earlier look's notices.
+  Result<SavedScreen> capture_again(const SavedScreen& earlier);
+
   /// Waits a little for timers that the last action set, and returns the errors since the previous capture.
   Result<std::vector<std::string>> await_late_errors();
 

@@ -1,5 +1,7 @@
 #include "flows/screens/comparer.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "inspect/saved/pattern.hpp"
 
@@ -18,7 +20,21 @@ bool is_failure_notice(const std::string& notice) {
 
 /// A toast is a notice only if it has gone before the answer, or is no line of the screen.
 bool shows_toast(const std::string& line, const std::string& toast) {
-  return role_of(toast) == "toast" && line.find(toast.substr(toast.find('"'))) != std::string::npos;
+  const size_t text = toast.find('"');
+  return role_of(toast) == "toast" && text != std::string::npos && line.find(toast.substr(text)) != std::string::npos;
+}
+
+/// An error without the numbers that differ between builds or runs: places in a file, long ids and parts of an address.
+/// A status or an amount stays.
+std::string without_incidental_numbers(const std::string& error) {
+  static const RE2 incidental(R"(:\d+|\d{4,}|/[^\s"]*\d[^\s":]*)");
+  std::string kept;
+  re2::StringPiece rest(error);
+  for (re2::StringPiece part; incidental.Match(rest, 0, rest.size(), RE2::UNANCHORED, &part, 1);) {
+    kept.append(rest.data(), part.data()).append(without_digits(std::string(part)));
+    rest.remove_prefix(part.end() - rest.begin());
+  }
+  return kept.append(rest.data(), rest.size());
 }
 
 }  // namespace
@@ -48,7 +64,7 @@ LineChanges ScreenComparer::compare_once(size_t index, SavedScreen current) cons
     ignored_count += remove_ignored(current, *ignored);
   }
   // A toast of an earlier step may or may not have gone by now. It moves what is around it, and has its own colours.
-  CompareOptions options;
+  bool has_stray_toast = false;
   if (!m_visits.empty() && !m_saved.brief.empty()) {
     const std::vector<SavedLine>& earlier = m_saved.screens[m_visits.back().saved].lines;
     const size_t left_in_saved = std::erase_if(saved.lines, [&](const SavedLine& line) {
@@ -57,12 +73,15 @@ LineChanges ScreenComparer::compare_once(size_t index, SavedScreen current) cons
     const size_t left_now = std::erase_if(current.lines, [&](const SavedLine& line) {
       return is_brief(line.text) && m_visits.back().lines.contains(line.text);
     });
-    options.layout = left_in_saved == left_now;
+    has_stray_toast = left_in_saved != left_now;
   }
-  LineChanges result = compare_lines(saved, current, options);
+  LineChanges result = compare_lines(saved, current);
+  if (has_stray_toast && !result.changes.empty()) {
+    result = compare_lines(saved, current, {.layout = false});
+    result.coverage.layouts = 1;
+  }
   std::ranges::move(new_faults(saved, current), std::back_inserter(result.changes));
   result.coverage.ignored = ignored_count;
-  result.coverage.parts += options.layout ? 0 : 1;
   return result;
 }
 
@@ -79,9 +98,7 @@ Result<LineChanges> ScreenComparer::compare_patiently(size_t index, SavedScreen&
     if (std::ranges::all_of(result.changes, is_reported) || !may_be_late || passed(deadline)) {
       return result;
     }
-    SavedScreen latest = TRY(m_capture.capture({}));
-    latest.notices.insert(latest.notices.begin(), current.notices.begin(), current.notices.end());
-    current = std::move(latest);
+    current = TRY(m_capture.capture_again(current));
   }
 }
 
@@ -110,12 +127,11 @@ bool ScreenComparer::is_expected(const std::string& notice, size_t index) const 
   const bool is_failure = is_failure_notice(notice);
   const size_t first = is_failure ? 0 : index - std::min<size_t>(index, 1);
   const size_t end = is_failure ? m_saved.screens.size() : std::min(index + 2, m_saved.screens.size());
+  const std::set forms = {without_incidental_numbers(notice), without_incidental_numbers(to_pattern(notice))};
+  const auto is_same = [&](const std::string& saved) {
+    return matches_pattern(saved, notice) || (is_failure && forms.contains(without_incidental_numbers(saved)));
+  };
   for (const SavedScreen& screen : std::span(m_saved.screens).subspan(first, end - first)) {
-    const auto is_same = [&](const std::string& saved) {
-      return matches_pattern(saved, notice) ||
-             (is_failure && without_digits(saved) == without_digits(to_pattern(notice))) ||
-             (is_failure && without_digits(saved) == without_digits(notice));
-    };
     if (std::ranges::any_of(screen.notices, is_same) ||
         std::ranges::any_of(screen.lines, [&](const SavedLine& line) { return shows_toast(line.text, notice); })) {
       return true;
@@ -124,15 +140,16 @@ bool ScreenComparer::is_expected(const std::string& notice, size_t index) const 
   return is_brief("! " + notice);
 }
 
-Result<std::vector<std::string>> ScreenComparer::compare(SavedScreen current) {
+Result<std::vector<std::string>> ScreenComparer::compare(SavedScreen& latest) {
   const std::vector<SavedScreen>& screens = m_saved.screens;
   const auto next = screens.begin() + static_cast<ptrdiff_t>(m_visits.empty() ? 0 : m_visits.back().saved + 1);
-  const auto found = std::ranges::find(next, screens.end(), current.step, &SavedScreen::step);
+  const auto found = std::ranges::find(next, screens.end(), latest.step, &SavedScreen::step);
   if (found == screens.end()) {
     return std::vector<std::string>{fmt::format("! step {} has no saved screen", m_run.results.size())};
   }
   const auto index = static_cast<size_t>(found - screens.begin());
-  LineChanges result = TRY(m_saved.version == 1 ? compare_format_1(index, current) : compare_patiently(index, current));
+  LineChanges result = TRY(m_saved.version == 1 ? compare_format_1(index, latest) : compare_patiently(index, latest));
+  SavedScreen current = latest;
   if (found != next) {
     result.changes.push_back(fmt::format("! the flow no longer has the step {}", quote(next->step)));
   }

@@ -18,8 +18,9 @@ class ScreenComparer {
         m_folder(std::move(folder)),
         m_watch(watch) {}
 
-  /// The differences of the screen after the latest step, apart from those that an earlier step showed.
-  Result<std::vector<std::string>> compare(SavedScreen current);
+  /// The differences of the screen after the latest step, apart from those that an earlier step showed. If it
+  /// waits for something that is late, `latest` becomes the screen that it compared in the end.
+  Result<std::vector<std::string>> compare(SavedScreen& latest);
 
   /// Notes the errors of work that the last step began, and that outlasted its answer.
   Result<> add_late_errors();

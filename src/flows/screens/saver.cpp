@@ -85,9 +85,7 @@ Result<> ScreenSaver::add(SavedScreen screen) {
   // What is saved must be the content, and not the wait for it.
   for (const Instant deadline = after(m_watch); screen.is_loading && !passed(deadline) && !m_keeps_loading;) {
     TRY(m_client.cancel().sleep(k_watch_interval));
-    SavedScreen latest = TRY(m_capture.capture({}));
-    latest.notices.insert(latest.notices.begin(), screen.notices.begin(), screen.notices.end());
-    screen = std::move(latest);
+    screen = TRY(m_capture.capture_again(screen));
   }
   m_keeps_loading = screen.is_loading;
   // A step that has only set a control's value or state needs no watching.

@@ -221,8 +221,9 @@ void add_palette_changes(std::vector<std::string>& changes, const char* sign, co
 }  // namespace
 
 Coverage& Coverage::operator+=(const Coverage& other) {
-  for (const auto member : {&Coverage::screens, &Coverage::lines, &Coverage::parts, &Coverage::rows, &Coverage::feeds,
-                            &Coverage::ignored, &Coverage::pictures, &Coverage::screens_with_more}) {
+  for (const auto member :
+       {&Coverage::screens, &Coverage::lines, &Coverage::parts, &Coverage::rows, &Coverage::feeds, &Coverage::ignored,
+        &Coverage::pictures, &Coverage::screens_with_more, &Coverage::layouts}) {
     this->*member += other.*member;
   }
   return *this;
@@ -242,6 +243,9 @@ std::string Coverage::text() const {
       left_out.push_back(counted(count, noun));
     }
   }
+  if (layouts > 0) {
+    left_out.push_back(fmt::format("the layout of {} with a leftover toast", counted(layouts, "screen")));
+  }
   if (screens_with_more > 0) {
     left_out.push_back("what is out of view on " + counted(screens_with_more, "screen"));
   }
@@ -254,6 +258,7 @@ void to_json(Json& json, const Coverage& coverage) {
           {"lines", coverage.lines},
           {"leftOut",
            {{"changingParts", coverage.parts},
+            {"layouts", coverage.layouts},
             {"feedLines", coverage.rows},
             {"ignoredLines", coverage.ignored},
             {"pictures", coverage.pictures},

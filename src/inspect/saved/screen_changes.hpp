@@ -14,6 +14,7 @@ struct Coverage {
   size_t ignored = 0;
   size_t pictures = 0;
   size_t screens_with_more = 0;
+  size_t layouts = 0;  ///< The screens whose layout a leftover toast kept from being compared.
 
   Coverage& operator+=(const Coverage& other);
 
