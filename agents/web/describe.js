@@ -130,6 +130,7 @@ export class Describer {
       handle: handleOf(element),
       id: id ?? undefined,
       key: dataItemId(element),
+      link: this.request.whole && element instanceof HTMLAnchorElement ? element.href.slice(0, 2000) : undefined,
       icon: context.inControl || clickable || mayBeIcon(element, box) ? iconOf(element) : undefined,
       consumesDrags: style.touchAction === "none",
       cssMatch,

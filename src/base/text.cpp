@@ -305,6 +305,10 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 void append_line(std::string& text, std::string_view line) {
   text.append(text.empty() || line.empty() ? "" : "\n").append(line);
 }

@@ -71,6 +71,9 @@ std::string join(const Texts& texts, std::string_view separator) {
   return fmt::format("{}", fmt::join(texts, separator));
 }
 
+/// Such as `1 screen` or `3 screens`.
+std::string counted(size_t count, std::string_view noun);
+
 /// Appends `line`, after a line break unless `text` is empty. An empty `line` adds nothing.
 void append_line(std::string& text, std::string_view line);
 

@@ -3,6 +3,7 @@
 #include "daemon/perform.hpp"
 #include "engine/conditions/app_data.hpp"
 #include "engine/conditions/changes.hpp"
+#include "engine/conditions/exploration.hpp"
 
 namespace tapsight {
 
@@ -39,6 +40,7 @@ Result<Reply> CommandRunner::run(const Request& request, const Cancel& cancel) {
   TRY(connect(request.settings));
   Session recovery(*m_state, "", cancel);
   TRY(undo_interrupted_restore(recovery));
+  TRY(undo_interrupted_exploration(recovery));
   return catch_exceptions([&] { return perform(arguments, work, *m_state, request.caller, cancel, request.waited); },
                           Sent::unknown);
 }

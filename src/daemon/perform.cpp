@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "daemon/timeline.hpp"
+#include "engine/conditions/exploration.hpp"
 #include "engine/session.hpp"
 #include "flows/history.hpp"
 #include "flows/steps.hpp"
@@ -74,7 +75,8 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
     return fail(Code::yielded, "it is another caller's turn");
   }
   const std::vector<Notice> notices = session.finish(!verb.has(Trait::leaves_notices_queued));
-  const bool is_history_step = reply ? is_recorded : session.sent() != Sent::no;
+  const bool is_history_step =
+      (reply ? is_recorded : session.sent() != Sent::no) && session.caller() != k_explore_caller;
   if (is_history_step) {
     record_step(session, arguments, reply.has_value());
   }

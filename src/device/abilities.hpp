@@ -182,6 +182,12 @@ class Apps : public Ability {
     return device_cannot("choose the app for a link", "leave out --with");
   }
 
+  /// The class of the activity in front. Empty if the device does not tell.
+  virtual std::string front_activity(const Cancel& /*cancel*/) { return {}; }
+
+  /// The file on this machine from which another device can install the app. Empty if there is none.
+  virtual Path installed_file(const std::string& /*app*/) { return {}; }
+
   /// Copies a picture or a video, given by its absolute path, to the device's gallery.
   virtual Result<> add_media(const Path& /*file*/, const Cancel& /*cancel*/) {
     return device_cannot("add to a gallery", "use a simulator or adb; in a page, use tapsight web upload");
@@ -280,6 +286,9 @@ class LocalBrowser : public Ability {
 
   /// Sets the folder for downloads, which must be an absolute path.
   virtual Result<> download_to(const std::string& folder) = 0;
+
+  /// Leaves one blank page.
+  virtual Result<> close_pages(const Cancel& cancel) = 0;
 
   /// Deletes all cookies, and the storage of the address's origin.
   virtual Result<> clear_site(const std::string& address, const Cancel& cancel) = 0;

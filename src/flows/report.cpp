@@ -1,44 +1,18 @@
-#include <fmt/chrono.h>
-
 #include <set>
 
-#include "base/base64.hpp"
 #include "base/text.hpp"
+#include "flows/report_parts.hpp"
 #include "flows/results.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr std::string_view k_report_style =
-#include "report_style.inc"
-    ;
-
-std::string answer_html(const std::string& answer) {
-  static const std::map<std::string, std::string> classes = {
-      {"+ ", "added"}, {"- ", "removed"}, {"~ ", "changed"}, {"! ", "notice"}};
-  std::string html;
-  for (const std::string& line : split(answer, '\n')) {
-    const auto found = classes.find(line.substr(0, 2));
-    html +=
-        fmt::format("<span class={}>{}</span>\n", found == classes.end() ? "same" : found->second, markup_text(line));
-  }
-  return answer.empty() ? "" : "<pre>" + html + "</pre>";
-}
-
 std::string error_html(const Error& error) {
   return "<pre class=fault>" + markup_text(error_text(error)) + "</pre>";
 }
 
-std::string picture_html(const std::string& jpeg, int line, std::string_view caption) {
-  if (jpeg.empty()) {
-    return "";
-  }
-  const std::string image = fmt::format(
-      R"(<img tabindex=0 alt="The screen after line {}" src="data:image/jpeg;base64,{}">)", line, to_base64(jpeg));
-  return caption.empty() ? image : fmt::format("<figure><figcaption>{}</figcaption>{}</figure>", caption, image);
-}
-
 std::string step_html(const FlowRun& run, const StepResult& result, std::string_view css_class, std::string note) {
+  const std::string description = fmt::format("The screen after line {}", result.step.line);
   std::string body = answer_html(result.findings.empty() ? result.answer : join(result.findings, "\n"));
   if (result.error) {
     body = error_html(*result.error);
@@ -51,8 +25,8 @@ std::string step_html(const FlowRun& run, const StepResult& result, std::string_
       "<li class={}><div><p><span class=line>{}</span> <code>{}</code> <span "
       "class=time>{}</span></p>{}</div>{}{}</li>\n",
       css_class, markup_text(run.line_label(result.step)), markup_text(result.step.source), note, body,
-      picture_html(result.saved_jpeg, result.step.line, "Before"),
-      picture_html(result.jpeg, result.step.line, result.saved_jpeg.empty() ? "" : "Now"));
+      picture_html(result.saved_jpeg, description, "Before"),
+      picture_html(result.jpeg, description, result.saved_jpeg.empty() ? "" : "Now"));
 }
 
 std::string collapsed_html(const std::vector<std::string>& steps, std::string_view state) {
@@ -119,16 +93,10 @@ std::string html_report(const std::vector<FlowRun>& runs) {
   std::string device_list;
   if (!devices.empty()) {
     title = fmt::format("{} of {} flow{} passed", runs.size() - failures, runs.size(), runs.size() == 1 ? "" : "s");
-    device_list = ", on " + markup_text(cut(join(devices, ", "), 200));
+    device_list = ", on " + cut(join(devices, ", "), 200);
   }
-  return fmt::format(
-      R"(<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content="width=device-width, initial-scale=1">
-<meta http-equiv=Content-Security-Policy content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>tapsight: {0}</title><style>{1}</style><h1>{0}</h1>
-<p class=time>{2:%Y-%m-%d %H:%M:%S} UTC{3}, tapsight {4}</p>
-{5}{6}{7})",
-      title, k_report_style, fmt::gmtime(std::time(nullptr)), device_list, TAPSIGHT_VERSION,
-      failures > 1 ? "<nav aria-label=Failures>" + links + "</nav>" : "", failed, passed);
+  return report_page(title, device_list,
+                     (failures > 1 ? "<nav aria-label=Failures>" + links + "</nav>" : "") + failed + passed);
 }
 
 }  // namespace tapsight

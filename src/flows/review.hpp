@@ -28,6 +28,9 @@ class Review {
   /// Adds findings to the result of the latest step. Each finding is reported only at the first step that shows it.
   Result<> after_step(const std::string& redacted_source);
 
+  /// Passes over the next saved screen, whose absence the caller reports.
+  void skip_saved_screen() { m_comparer.skip_screen(); }
+
   /// For a flow that ran to its end, while it still has its device.
   Result<> after_flow();
 

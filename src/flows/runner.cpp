@@ -192,15 +192,6 @@ class FlowRunner {
     }
   }
 
-  static Result<std::string> take_screenshot(const DeviceClient& client, const Path& folder) {
-    const Path path = folder / "step.jpg";
-    TRY(client.run(
-        {.command = "screenshot", .options = {{"--no-wait", {}}, {"--output", {path.string()}}}, .is_internal = true}));
-    Result<std::string> bytes = read_file(path, size_t{32} << 20U);
-    remove_path(path);
-    return bytes;
-  }
-
   const std::vector<Statements>& m_flows;
   std::vector<FlowRun>& m_runs;
   const DevicePool& m_pool;

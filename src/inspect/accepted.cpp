@@ -13,6 +13,13 @@ bool AcceptedFaults::has(const Json& fault) const {
   });
 }
 
+bool FaultFilter::skips(const Json& fault) const {
+  const auto is_in = [&](const std::set<std::string>& rules) {
+    return rules.contains(text_at(fault, "rule")) || (flag_at(fault, "advice") && rules.contains(k_advice));
+  };
+  return (!chosen_rules.empty() && !is_in(chosen_rules)) || is_in(skipped_rules);
+}
+
 Result<AcceptedFaults> read_accepted_faults(const Path& file) {
   static const RE2 heading(R"(# tapsight accepted (\d+))");
   static const RE2 ignored_line(

@@ -115,6 +115,15 @@ Result<Looks> ScreenCapture::watch(SavedScreen first, Millis max_time, int versi
   return looks;
 }
 
+Result<std::string> take_screenshot(const DeviceClient& client, const Path& folder) {
+  const Path path = folder / "step.jpg";
+  TRY(client.run(
+      {.command = "screenshot", .options = {{"--no-wait", {}}, {"--output", {path.string()}}}, .is_internal = true}));
+  Result<std::string> bytes = read_file(path, size_t{32} << 20U);
+  remove_path(path);
+  return bytes;
+}
+
 Path screens_file(const Path& folder, const FlowRun& run) {
   return folder / (run.name + ".screens");
 }

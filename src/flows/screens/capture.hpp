@@ -37,6 +37,12 @@ class ScreenCapture {
   size_t m_next_notice = 0;
 };
 
+/// A JPEG of the screen. `folder` is the device's.
+Result<std::string> take_screenshot(const DeviceClient& client, const Path& folder);
+
+/// The name of the screens that `explore` saves, in place of a flow's.
+inline constexpr const char* k_map_name = "app-map";
+
 Path screens_file(const Path& folder, const FlowRun& run);
 
 /// The pictures are numbered like the screens in the `.screens` file.

@@ -142,7 +142,7 @@ bool ScreenComparer::is_expected(const std::string& notice, size_t index) const 
 
 Result<std::vector<std::string>> ScreenComparer::compare(SavedScreen& latest) {
   const std::vector<SavedScreen>& screens = m_saved.screens;
-  const auto next = screens.begin() + static_cast<ptrdiff_t>(m_visits.empty() ? 0 : m_visits.back().saved + 1);
+  const auto next = screens.begin() + static_cast<ptrdiff_t>(m_next_screen);
   const auto found = std::ranges::find(next, screens.end(), latest.step, &SavedScreen::step);
   if (found == screens.end()) {
     return std::vector<std::string>{fmt::format("! step {} has no saved screen", m_run.results.size())};
@@ -164,6 +164,7 @@ Result<std::vector<std::string>> ScreenComparer::compare(SavedScreen& latest) {
     }
   }
   m_visits.push_back(std::move(visit));
+  m_next_screen = index + 1;
   m_run.compared_coverage = m_run.compared_coverage.value_or(Coverage()) += result.coverage;
   std::erase_if(result.changes, [&](const std::string& change) { return !m_reported.insert(change).second; });
   if (!result.changes.empty()) {
@@ -206,7 +207,7 @@ void ScreenComparer::finish() {
       }
     }
   }
-  const size_t missed = m_saved.screens.size() - (m_visits.empty() ? 0 : m_visits.back().saved + 1);
+  const size_t missed = m_saved.screens.size() - m_next_screen;
   if (missed > 0 && !m_run.results.empty()) {
     m_run.results.back().findings.push_back(fmt::format("! the flow now ends before {} of its saved screens", missed));
   }

@@ -22,6 +22,8 @@ class ScreenComparer {
   /// waits for something that is late, `latest` becomes the screen that it compared in the end.
   Result<std::vector<std::string>> compare(SavedScreen& latest);
 
+  void skip_screen() { ++m_next_screen; }
+
   /// Notes the errors of work that the last step began, and that outlasted its answer.
   Result<> add_late_errors();
 
@@ -50,6 +52,7 @@ class ScreenComparer {
   Path m_folder;
   Millis m_watch;
   std::vector<Visit> m_visits;
+  size_t m_next_screen = 0;
   std::set<std::string> m_reported;
 };
 

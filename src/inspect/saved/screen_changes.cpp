@@ -230,9 +230,6 @@ Coverage& Coverage::operator+=(const Coverage& other) {
 }
 
 std::string Coverage::text() const {
-  const auto counted = [](size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-  };
   std::vector<std::string> left_out;
   for (const auto& [count, noun] : {std::pair{parts, "changing part"},
                                     {rows, "feed line"},

@@ -1,7 +1,10 @@
 #include "platforms/jvm/jvm_device.hpp"
 
+#include <re2/re2.h>
+
 #include "base/base64.hpp"
 #include "base/text.hpp"
+#include "device/request_guard.hpp"
 #include "platforms/frame_poller.hpp"
 #include "platforms/jvm/app_process.hpp"
 #include "platforms/jvm/app_store.hpp"
@@ -32,6 +35,7 @@ class JvmDevice final : public WebViewDevice,
                         public IdleControl,
                         public Apps,
                         public LaunchArguments,
+                        public RequestGuard,
                         public StateControl {
  public:
   JvmDevice(Path folder, Environment environment)
@@ -40,6 +44,7 @@ class JvmDevice final : public WebViewDevice,
     read_member(saved, "app", m_app);
     read_member(saved, "crashed", m_has_crashed);
     read_member(saved, "conditions", m_conditions);
+    read_member(saved, "guard", m_guard);
     m_mocks = mocks_from(member(saved, "mocks"));
     if (text_at(saved, "build") == build_id()) {
       m_process.take_over();
@@ -287,6 +292,19 @@ class JvmDevice final : public WebViewDevice,
     return m_store.check_installed(app) ? m_store.roll_back_data(app) : Result<>();
   }
 
+  Result<> guard_requests(const std::optional<GuardRules>& rules, const Cancel& cancel) override {
+    const std::string guard = rules ? guarded_requests(rules->allows_writes) : "";
+    return std::exchange(m_guard, guard) == guard ? Result<>() : send_mocks(cancel);
+  }
+
+  std::vector<HeldRequest> take_held_requests() override { return std::exchange(m_held_requests, {}); }
+
+  std::string front_activity(const Cancel& cancel) override {
+    return m_process.runs() ? text_at(ask({{"op", "state"}}, cancel).value_or(Json()), "activity") : "";
+  }
+
+  Path installed_file(const std::string& app) override { return m_store.folder_of(app) / "base.apk"; }
+
   Json mocks(const Cancel& /*cancel*/) override { return mocks_json(m_mocks); }
 
   void restore_mocks(const Json& mocks, const Cancel& cancel) override {
@@ -352,6 +370,7 @@ class JvmDevice final : public WebViewDevice,
                               {"running", m_process.runs()},
                               {"crashed", m_has_crashed},
                               {"conditions", m_conditions},
+                              {"guard", m_guard},
                               {"mocks", mocks_json(m_mocks)}},
                              {});
   }
@@ -370,7 +389,7 @@ class JvmDevice final : public WebViewDevice,
     m_app = package;
     m_has_crashed = false;
     Json settings = m_conditions;
-    settings["mocks"] = mocks_for_agent();
+    settings.update({{"mocks", mocks_for_agent()}, {"guard", m_guard}});
     TRY(m_process.start({*m_java, runtime, m_store.folder_of(package)}, settings));
     start_relay();
     if (!can_confine()) {
@@ -407,7 +426,13 @@ class JvmDevice final : public WebViewDevice,
   /// Turns the app's reports, and how it has ended, into the device's.
   void note_ending() {
     using Kind = AppProcess::Ending::Kind;
-    std::ranges::move(m_process.take_reports(), std::back_inserter(pending_reports));
+    for (Report& report : m_process.take_reports()) {
+      if (std::string method, url; report.kind == Report::Kind::request &&
+                                   RE2::FullMatch(report.text, R"(held back (\w+) (.*))", &method, &url)) {
+        m_held_requests.push_back({describe_request(method, url), true});
+      }
+      pending_reports.push_back(std::move(report));
+    }
     const std::optional<AppProcess::Ending> ending = m_process.take_ending();
     if (!ending) {
       return;
@@ -484,7 +509,7 @@ class JvmDevice final : public WebViewDevice,
   Result<> send_mocks(const Cancel& cancel) {
     save();
     if (m_process.runs()) {
-      TRY(ask({{"op", "network"}, {"mocks", mocks_for_agent()}}, cancel));
+      TRY(ask({{"op", "network"}, {"mocks", mocks_for_agent()}, {"guard", m_guard}}, cancel));
     }
     return {};
   }
@@ -502,6 +527,8 @@ class JvmDevice final : public WebViewDevice,
   std::optional<std::string> m_limit;  ///< The limit that has ended the app, until the caller has been told.
   Json m_conditions = default_jvm_conditions();
   std::vector<Mock> m_mocks;
+  std::string m_guard;  ///< From `guarded_requests`; empty if no request is held back.
+  std::vector<HeldRequest> m_held_requests;
   AndroidDisplay m_display;
   Json m_next_intent_extras;
 };

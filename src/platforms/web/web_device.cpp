@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "platforms/web/downloads.hpp"
 #include "platforms/web/emulation.hpp"
+#include "platforms/web/guard.hpp"
 #include "platforms/web/permissions.hpp"
 #include "platforms/web/site_data.hpp"
 #include "protocols/devtools/connection.hpp"
@@ -20,6 +21,7 @@ class WebDevice final : public Device,
                         public IdleControl,
                         public StateControl,
                         public LocalBrowser,
+                        public RequestGuard,
                         public WebContentAccess {
  public:
   WebDevice(Path folder, std::unique_ptr<Browser> browser)
@@ -314,6 +316,21 @@ class WebDevice final : public Device,
     return {};
   }
 
+  Result<> close_pages(const Cancel& cancel) override {
+    return m_tabs.replace(cancel).map([](Tab*) {});
+  }
+
+  Result<> guard_requests(const std::optional<GuardRules>& rules, const Cancel& /*cancel*/) override {
+    if (rules && rules == m_guard.rules()) {
+      return {};
+    }
+    TRY(m_guard.set_rules(rules));
+    return rules ? m_cdp.call("", "Browser.setDownloadBehavior", {{"behavior", "deny"}}).check("refuse downloads")
+                 : download_to(m_downloads.folder());
+  }
+
+  std::vector<HeldRequest> take_held_requests() override { return m_guard.take_held(); }
+
   Result<> clear_site(const std::string& address, const Cancel& cancel) override {
     return clear_site_data(tools(cancel), page_address(address));
   }
@@ -389,12 +406,16 @@ class WebDevice final : public Device,
   void emulate_phone(const std::string& session) {
     m_emulation.prepare(m_cdp, session);
     watch_permission_requests(m_cdp, session);
+    m_guard.prepare(session);
     if (m_frame_sink) {
       post_screencast(session);
     }
   }
 
   void on_event(const std::string& method, const Json& params, const std::string& session) {
+    if (method == "Fetch.requestPaused" && session.empty()) {
+      m_guard.answer(params);
+    }
     if (method == "Page.screencastFrame") {
       m_cdp.post(session, "Page.screencastFrameAck", {{"sessionId", member(params, "sessionId")}});
       if (m_frame_sink) {
@@ -416,6 +437,7 @@ class WebDevice final : public Device,
   DevToolsConnection m_connection;
   Cdp& m_cdp = m_connection.cdp;
   Tabs& m_tabs = m_connection.tabs;
+  BrowserGuard m_guard{m_cdp, m_tabs};
   Cancel m_no_cancel;
   Emulation m_emulation;
   Downloads m_downloads;

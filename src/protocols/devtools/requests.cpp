@@ -1,9 +1,10 @@
 #include "protocols/devtools/requests.hpp"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <algorithm>
+
+#include "device/request_guard.hpp"
 
 namespace tapsight {
 namespace {
@@ -32,9 +33,7 @@ std::optional<std::string> Requests::on_event(const std::string& method, const J
     const bool is_code = existing->type == "Document" || existing->type == "Script" || existing->type == "Stylesheet";
     if ((existing->is_from_script() || is_code) &&
         (is_http_error || (!existing->failure.empty() && existing->status == 0 && !flag_at(params, "canceled")))) {
-      std::string address = existing->url;
-      RE2::Replace(&address, R"(^\w+://(?:[^/@]*@)?([^?#]*).*)", R"(\1)");  // A query may hold a token.
-      failed = fmt::format("{} {} {}", existing->outcome(), existing->method, address);
+      failed = fmt::format("{} {}", existing->outcome(), describe_request(existing->method, existing->url));
     }
   }
   const Json& request = member(params, "request");

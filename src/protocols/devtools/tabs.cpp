@@ -147,7 +147,7 @@ void Tabs::on_event(const std::string& method, const Json& params, const std::st
   if (method.starts_with("Target.")) {
     on_target_event(method, params, session);
   }
-  if (method == "Fetch.requestPaused") {
+  if (method == "Fetch.requestPaused" && (!session.empty() || !is_own_browser())) {
     m_mocks.answer(m_cdp, params, session);
   }
   Tab* tab = owner_of(session);

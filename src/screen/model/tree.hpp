@@ -97,6 +97,7 @@ struct Node {
   std::string id;
   std::string icon;     ///< The name of the icon that the element shows, if known.
   std::string key;      ///< Identifies the element's data item, as a link's URL does. Never printed.
+  std::string link;     ///< A link's whole address, if the page was read whole. Never printed.
   uint64_t handle = 0;  ///< Identifies the platform's object, or is 0. An object may be recycled for other data.
   std::vector<std::string> options;  ///< The choices of a `Select` whose list opens outside the tree.
   std::vector<Rect> cells;           ///< For a table's row, the frames of its cells, including empty ones.

@@ -1,16 +1,13 @@
 #include "base/text.hpp"
 #include "dumps/dump.hpp"
 #include "engine/inspect/inspection.hpp"
-#include "inspect/accepted.hpp"
 #include "verbs/common/acting.hpp"
+#include "verbs/common/fault_options.hpp"
 
 namespace tapsight {
 namespace {
 
 constexpr size_t k_max_printed_faults = 20;
-
-/// For `--rules` and `--skip`, this names the advice of all rules.
-constexpr const char* k_advice = "accessibility";
 
 Result<Reply> sweep_reply(Session& session, Millis max_wait) {
   const Sweep sweep = TRY(sweep_screen(session, max_wait));
@@ -42,20 +39,6 @@ Result<Reply> check_dump(const Arguments& arguments) {
   const Screen screen = TRY(read_screen(arguments.text("--from"), identities));
   return Reply{"a dump has no picture, so contrast, cut letters and blank images were not checked",
                {{"faults", screen_faults(screen, find_faults(screen, nullptr), {})}}};
-}
-
-Result<std::set<std::string>> read_rule_names(const Arguments& arguments, const char* option) {
-  std::set<std::string> rules;
-  for (const std::string& list : arguments.texts(option)) {
-    for (const std::string& spelling : split(list, ',')) {
-      const std::string rule = normalize_space(spelling);
-      if (rule != k_advice) {
-        TRY(Arguments{arguments.command, {rule}}.require_choice("a rule", {k_rule_names.begin(), k_rule_names.end()}));
-      }
-      rules.insert(rule);
-    }
-  }
-  return rules;
 }
 
 /// Faults in one group share a line: a rule's advice, or faint texts in the same colours. Empty for any other fault.
@@ -96,24 +79,15 @@ std::vector<std::string> fault_lines(const Json& faults, bool is_advice, bool al
 
 Result<Reply> run_check(Arguments& arguments, Host& host) {
   TRY(arguments.expect_no_words());
-  const std::set<std::string> chosen = TRY(read_rule_names(arguments, "--rules"));
-  const std::set<std::string> skipped = TRY(read_rule_names(arguments, "--skip"));
-  if (!chosen.empty() && std::ranges::includes(skipped, chosen)) {
-    return arguments.misuse("--skip leaves none of the --rules");
-  }
-  const AcceptedFaults accepted =
-      arguments.has("--accept") ? TRY(read_accepted_faults(arguments.text("--accept"))) : AcceptedFaults();
+  const FaultFilter filter = TRY(read_fault_filter(arguments));
   Reply reply = TRY(arguments.has("--from") ? check_dump(arguments) : host.on_device(arguments));
   Json faults = Json::array();
   int accepted_count = 0;
   int skipped_count = 0;
   for (const Json& fault : reply.data.at("faults")) {
-    const auto is_in = [&](const std::set<std::string>& rules) {
-      return rules.contains(text_at(fault, "rule")) || (flag_at(fault, "advice") && rules.contains(k_advice));
-    };
-    if ((!chosen.empty() && !is_in(chosen)) || is_in(skipped)) {
+    if (filter.skips(fault)) {
       ++skipped_count;
-    } else if (accepted.has(fault)) {
+    } else if (filter.accepted.has(fault)) {
       ++accepted_count;
     } else {
       faults.push_back(fault);
@@ -152,14 +126,12 @@ const RegisterVerb check_verb([] {
           "contrast, small-target\nand no-name. A page is checked whole, and a native screen as far as it is in view. "
           "For each screen of a flow, use\nrun FLOW --sweep.",
       .examples = {"check", "check --sweep", "check --skip accessibility"},
-      .options = {{"--sweep", "",
-                   "List only what dark mode, large text, a small phone, a tablet or right to left adds"},
-                  repeated({"--rules", "RULES", "Apply only these rules, separated by commas"}),
-                  repeated({"--skip", "RULES", "Apply all rules but these; accessibility stands for all advice"}),
-                  {"--accept", "FILE", "Ignore the faults whose lines are in this file"},
-                  {"--all", "", "Print every fault, each on its own line"},
-                  {"--from", "FILE", "Check a dump, as ui --from reads it", Type::dump},
-                  settle_option()},
+      .options = joined(
+          {{{"--sweep", "", "List only what dark mode, large text, a small phone, a tablet or right to left adds"}},
+           fault_options(),
+           {{"--all", "", "Print every fault, each on its own line"},
+            {"--from", "FILE", "Check a dump, as ui --from reads it", Type::dump},
+            settle_option()}}),
       .plan = plan_check,
       .run_in_client = run_check};
 });

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "flows/flow_file.hpp"
 #include "flows/maestro/workspace.hpp"
+#include "flows/report_parts.hpp"
 #include "flows/runner.hpp"
 #include "flows/steps.hpp"
 #include "inspect/accepted.hpp"
@@ -134,24 +135,16 @@ Result<DevicePool> read_device_pool(const Arguments& arguments, const std::vecto
   return pool;
 }
 
-Path report_file(const Arguments& arguments) {
-  const Path path = arguments.text("--report");
-  return path.extension() == ".html" ? path : path / "index.html";
-}
-
 Result<Json> write_reports(const Arguments& arguments, const std::vector<FlowRun>& runs) {
   Json paths = Json::object();
-  const auto write = [&](const char* key, const Path& path, const std::string& text) {
+  if (const Path junit = arguments.text("--junit"); arguments.has("--junit")) {
     std::error_code ignored;
-    std::filesystem::create_directories(path.parent_path(), ignored);
-    paths[key] = path;
-    return write_file(path, text);
-  };
-  if (arguments.has("--junit")) {
-    TRY(write("junit", arguments.text("--junit"), junit_report(runs)));
+    std::filesystem::create_directories(junit.parent_path(), ignored);
+    TRY(write_file(junit, junit_report(runs)));
+    paths["junit"] = junit;
   }
   if (arguments.has("--report")) {
-    TRY(write("report", report_file(arguments), html_report(runs)));
+    paths["report"] = TRY(write_report(arguments.text("--report"), html_report(runs)));
   }
   return paths;
 }
@@ -227,7 +220,7 @@ Result<Reply> run_flow_files(Arguments& arguments, Host& host) {
   }
   TRY(check_replaceable(arguments.text("--junit"), R"(\A<\?xml[^>]*>\s*<testsuites name="tapsight")"));
   if (arguments.has("--report")) {
-    TRY(check_replaceable(report_file(arguments), R"(\A<!doctype html>(?s:.*)<title>tapsight: )"));
+    TRY(check_report_replaceable(arguments.text("--report")));
   }
   Result<RunPlan> plan = read_plan(arguments, host);
   if (!plan && plan.error().code == Code::usage) {

@@ -137,7 +137,7 @@ final class JvmPlatform implements Platform {
         break;
       case "state":
         header.put("inFront", Phone.TASKS.isInFront()).put("changing", Phone.TASKS.isChanging());
-        header.put("rotation", Phone.DISPLAY.rotation());
+        header.put("rotation", Phone.DISPLAY.rotation()).put("activity", Phone.TASKS.frontActivity());
         break;
       case "flush":
         QueuedWork.waitToFinish();

@@ -35,6 +35,8 @@ public final class Http {
 
   private static final Deque<Exchange> EXCHANGES = new ArrayDeque<>();
   private static JSONArray mocks = new JSONArray();
+  /** Matches the `METHOD URL` of the requests that are held back. Empty if there are none. */
+  private static volatile String guard = "";
   private static int lastId;
 
   private Http() {}
@@ -52,6 +54,7 @@ public final class Http {
   /** Sets the `mocks` if the request has any. Answers with the mocks and the requests, and the bodies of `bodiesOf`. */
   public static synchronized void describe(JSONObject request, JSONObject header) throws JSONException {
     mocks = request.has("mocks") ? request.getJSONArray("mocks") : mocks;
+    guard = request.optString("guard", guard);
     JSONArray listed = new JSONArray();
     for (Exchange exchange : EXCHANGES) {
       listed.put(exchange.describe(request.optString("bodiesOf").equals(String.valueOf(exchange.id))));
@@ -90,7 +93,17 @@ public final class Http {
       }
       exchange.mock = mock.optInt("status") == 0 ? null : mock;
     }
+    if (exchange.mock == null) {
+      holdIfGuarded(exchange, method);
+    }
     return exchange;
+  }
+
+  /** Fails the request if one with this method and its address is to be held back. */
+  static void holdIfGuarded(Exchange exchange, String method) throws ConnectException {
+    if ((method + " " + exchange.url).matches(guard)) {
+      throw exchange.failed(Ending.asOnAPhone(new ConnectException("held back")));
+    }
   }
 
   /** The address that reaches what the app means by this one. */

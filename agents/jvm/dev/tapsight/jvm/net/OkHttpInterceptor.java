@@ -30,6 +30,9 @@ public final class OkHttpInterceptor {
     Object request = call(chain, "request");
     String url = call(request, "url").toString();
     Exchange exchange = Http.begin((String) call(request, "method"), url);
+    if ("websocket".equalsIgnoreCase((String) call(request, "header", "Upgrade"))) {
+      Http.holdIfGuarded(exchange, "POST"); // Its messages cannot be told apart.
+    }
     try {
       exchange.requestBody = bodyOf(request);
       Object response = exchange.mock == null ? proceed(chain, request, url) : mocked(request, exchange);

@@ -31,6 +31,11 @@ public final class Tasks {
     return inFront;
   }
 
+  /** The class of the activity on top of the stack, or an empty text. */
+  public String frontActivity() {
+    return records.stream().map(record -> record.info.name).reduce("", (lower, upper) -> upper);
+  }
+
   /** Where an activity is on the stack, or -1 if the token is not a live activity's. */
   public int positionOf(IBinder token) {
     return records.indexOf(find(token));

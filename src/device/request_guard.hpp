@@ -1,0 +1,34 @@
+#pragma once
+
+#include "device/abilities.hpp"
+
+namespace tapsight {
+
+/// A regular expression that matches a request's `METHOD URL` in full if the request signs out or, unless
+/// `allows_writes`, may change a server's data. It is valid in RE2 and in Java.
+std::string guarded_requests(bool allows_writes);
+
+struct GuardRules {
+  std::string origin;  ///< A page may not leave it.
+  bool allows_writes = false;
+
+  bool operator==(const GuardRules&) const = default;
+};
+
+struct HeldRequest {
+  std::string text;         ///< Its method and its address, without a query.
+  bool is_awaited = false;  ///< The app may depend on its answer, which is not so for a beacon.
+};
+
+/// Keeps an app's requests from reaching their servers, for `explore`.
+class RequestGuard : public Ability {
+ public:
+  /// An empty `rules` lets all requests through again.
+  virtual Result<> guard_requests(const std::optional<GuardRules>& rules, const Cancel& cancel) = 0;
+  virtual std::vector<HeldRequest> take_held_requests() = 0;
+};
+
+/// The `text` of a held request.
+std::string describe_request(std::string_view method, std::string url);
+
+}  // namespace tapsight
