@@ -70,7 +70,8 @@ int AppMap::identify_row_target(const Survey& survey, const MapAction& action) c
   const MapState& source = m_states[action.state];
   const bool is_repeated = source.action >= 0 && m_actions[source.action].choice.group == action.choice.group &&
                            action.choice.kind != ChoiceKind::row && !action.choice.is_data_row;
-  int screen = is_repeated ? source.screen : -1;
+  const bool stays_on_route = !action.choice.route.empty() && action.choice.route == m_screens[source.screen].route;
+  int screen = is_repeated || stays_on_route ? source.screen : -1;
   if (action.choice.is_data_row) {
     screen = yield_of(group_key(action)).last_screen;
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "inspect/saved/similarity.hpp"
+
 namespace tapsight {
 namespace {
 
@@ -9,16 +11,12 @@ constexpr size_t k_max_looks = 30;
 constexpr size_t k_max_known_texts = 500;
 constexpr double k_min_control_similarity = 0.7;
 
-double count_common(const std::set<std::string>& a, const std::set<std::string>& b) {
-  return static_cast<double>(std::ranges::count_if(a, [&](const std::string& one) { return b.contains(one); }));
-}
-
 /// The share of `seen` that is known.
 double known_share(const std::set<std::string>& seen, const std::set<std::string>& known, bool may_be_empty) {
   if (seen.empty()) {
     return may_be_empty ? 1 : 0;
   }
-  return count_common(seen, known) / static_cast<double>(seen.size());
+  return static_cast<double>(count_common(seen, known)) / static_cast<double>(seen.size());
 }
 
 void add_texts(std::set<std::string>& known, const std::set<std::string>& seen) {
@@ -28,11 +26,6 @@ void add_texts(std::set<std::string>& known, const std::set<std::string>& seen) 
 }
 
 }  // namespace
-
-double similarity(const std::set<std::string>& a, const std::set<std::string>& b) {
-  const double common = count_common(a, b);
-  return a.empty() && b.empty() ? 1 : common / (static_cast<double>(a.size() + b.size()) - common);
-}
 
 void Likeness::add(const Survey& survey) {
   if (m_controls.empty()) {

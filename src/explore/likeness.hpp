@@ -4,9 +4,6 @@
 
 namespace tapsight {
 
-/// The share of all their members that two sets have in common; 1 if both are empty.
-double similarity(const std::set<std::string>& a, const std::set<std::string>& b);
-
 /// The looks that one screen has had, by which it is known again. A wrong match changes only the map and the order of
 /// the walk: new texts are checked, and new controls are tried, on whichever screen they are taken to be.
 class Likeness {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ struct FlowRun {
   std::vector<std::vector<SavedScreen>> other_runs;  ///< The `screens` of those runs.
   std::optional<Coverage> compared_coverage;
   std::optional<Coverage> saved_coverage;
+  std::set<size_t> visited_map_screens;
   std::vector<StepNotice> notices;
   size_t last_opening_step = 0;
   std::string device;

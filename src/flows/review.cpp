@@ -1,6 +1,7 @@
 #include "flows/review.hpp"
 
 #include "base/text.hpp"
+#include "inspect/saved/similarity.hpp"
 #include "platforms/registry.hpp"
 
 namespace tapsight {
@@ -33,8 +34,11 @@ Result<> Review::after_step(const std::string& redacted_source) {
     screen = TRY(capture(redacted_source, {m_run.saved.version, saves || m_run.saved.version == 1}));
     findings = TRY(m_comparer.compare(*screen));
   }
-  if (saves && (!screen || m_run.saved.version != k_screens_version)) {
+  if ((saves || !m_options.map.empty()) && (!screen || m_run.saved.version != k_screens_version)) {
     screen = TRY(capture(redacted_source, {}));
+  }
+  if (const std::optional<size_t> visited = screen ? most_similar_screen(m_options.map, *screen) : std::nullopt) {
+    m_run.visited_map_screens.insert(*visited);
   }
   if (saves && m_options.only_captures) {
     m_run.screens.push_back(*std::move(screen));

@@ -12,6 +12,7 @@ struct ReviewOptions {
   Millis watch{};                  ///< How long to watch a screen for what changes by itself, or for what is late.
   std::optional<Arguments> sweep;  ///< The `check --sweep` command, if screens are to be swept.
   bool only_captures = false;      ///< This is an earlier run of `--runs`, which keeps its screens in the `FlowRun`.
+  std::vector<SavedScreen> map;    ///< For `--map`.
 };
 
 /// Reviews the screens of one run of one flow.

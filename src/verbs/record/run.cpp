@@ -2,6 +2,7 @@
 
 #include "base/os/own_files.hpp"
 #include "base/text.hpp"
+#include "explore/saved_map.hpp"
 #include "flows/flow_file.hpp"
 #include "flows/maestro/workspace.hpp"
 #include "flows/report_parts.hpp"
@@ -65,6 +66,9 @@ Result<ReviewOptions> read_review(const Arguments& arguments, std::vector<FlowRu
   }
   if (review.save_to.empty() && review.against.empty()) {
     TRY(arguments.refuse({"--watch"}, "without --save-screens or --against"));
+  }
+  if (arguments.has("--map")) {
+    review.map = TRY(load_map(arguments.text("--map"))).saved.screens;
   }
   if (arguments.has("--sweep")) {
     review.sweep = Arguments{"check", {}, {{"--sweep", {}}}};
@@ -149,7 +153,18 @@ Result<Json> write_reports(const Arguments& arguments, const std::vector<FlowRun
   return paths;
 }
 
-Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
+/// Lists the screens of the map that no flow has visited, each by the command that reaches it.
+std::vector<std::string> unvisited_screens(const std::vector<FlowRun>& runs, const std::vector<SavedScreen>& map) {
+  std::vector<std::string> steps;
+  for (size_t i = 0; i < map.size(); ++i) {
+    if (std::ranges::none_of(runs, [&](const FlowRun& run) { return run.visited_map_screens.contains(i); })) {
+      steps.push_back(map[i].step);
+    }
+  }
+  return steps;
+}
+
+Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths, const std::vector<SavedScreen>& map) {
   Json data = runs_json(runs);
   data.update(paths);
   std::string text = fmt::format("{} of {} passed", number_at(data, "passed"), runs.size());
@@ -164,6 +179,13 @@ Result<Reply> run_outcome(const std::vector<FlowRun>& runs, const Json& paths) {
         main_error = run.error;
       }
     }
+  }
+  if (!map.empty()) {
+    const std::vector<std::string> unvisited = unvisited_screens(runs, map);
+    data["unvisited"] = unvisited;
+    text += fmt::format("\nthe flows visit {} of the map's {}", map.size() - unvisited.size(),
+                        counted(map.size(), "screen"));
+    text += unvisited.empty() ? "" : ", and not:\n  " + join(unvisited, "\n  ");
   }
   const std::string report = text_at(paths, "report");
   text += report.empty() ? "" : "\nreport: " + display_path(report);
@@ -237,8 +259,8 @@ Result<Reply> run_flow_files(Arguments& arguments, Host& host) {
       !review.save_to.empty() && !std::filesystem::create_directories(review.save_to, error) && error) {
     return fail_errno("create " + display_path(review.save_to), error.value());
   }
-  const std::vector<FlowRun> runs = play_flows(*std::move(plan), arguments.integer("--runs"), host);
-  return run_outcome(runs, TRY(write_reports(arguments, runs)));
+  const std::vector<FlowRun> runs = play_flows(*plan, arguments.integer("--runs"), host);
+  return run_outcome(runs, TRY(write_reports(arguments, runs)), review.map);
 }
 
 const RegisterVerb run_verb([] {
@@ -265,6 +287,7 @@ const RegisterVerb run_verb([] {
            time_option("--watch", "The most time to watch a screen for what changes by itself, or is late ({})", 5s),
            number_option("--runs", "COUNT",
                          "Run this often for --save-screens, to learn what differs between runs ({})", {1, 1, 10}),
+           {"--map", "DIR", "List the screens of a map from explore --save-screens that no flow visits"},
            {"--sweep", "", "Run check --sweep on each screen"},
            {"--accept", "FILE", "The faults or rules for --sweep to ignore"},
            repeated(

@@ -33,7 +33,9 @@ public final class Tasks {
 
   /** The class of the activity on top of the stack, or an empty text. */
   public String frontActivity() {
-    return records.stream().map(record -> record.info.name).reduce("", (lower, upper) -> upper);
+    return records.stream()
+        .map(record -> record.info == null ? "" : record.info.name)
+        .reduce("", (lower, upper) -> upper);
   }
 
   /** Where an activity is on the stack, or -1 if the token is not a live activity's. */
