@@ -43,6 +43,11 @@ cd {data}/"$1" 2>/dev/null || {{ echo "run-as: package not debuggable: $1" >&2; 
 shift
 exec "$@"
 """
+# GNU tar passes over a socket, where Android's fails.
+TAR = """#!/bin/bash
+{ said=$(/bin/tar "$@" 2>&1 >&3); } 3>&1 || { echo "$said" >&2; exit 1; }
+[[ $said != *"socket ignored"* ]] || { echo "tar: unknown file type '140000'" >&2; exit 1; }
+"""
 OPENED = [
     "java.lang",
     "java.lang.reflect",
@@ -107,8 +112,9 @@ class AndroidDevice:
             words = shlex.join([sys.executable, "-SI", str(Path(__file__).with_name("command.py")), name])
             (root / "bin" / name).write_text(f'#!/bin/sh\nexec {words} "$@"\n')
             (root / "bin" / name).chmod(0o755)
-        (root / "bin/run-as").write_text(RUN_AS.format(data=shlex.quote(str(root / "data/data"))))
-        (root / "bin/run-as").chmod(0o755)
+        for name, script in {"run-as": RUN_AS.format(data=shlex.quote(str(root / "data/data"))), "tar": TAR}.items():
+            (root / "bin" / name).write_text(script)
+            (root / "bin" / name).chmod(0o755)
         (root / "bin/sync").symlink_to("/bin/true")  # The real one would flush this machine's disks.
         self.new_boot_id()
         self.web = WebBridge(root)

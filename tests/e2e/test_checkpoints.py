@@ -3,6 +3,8 @@
 import json
 import os
 import signal
+import stat
+import tarfile
 from contextlib import suppress
 
 import pytest
@@ -29,6 +31,13 @@ async function show() {
 }
 show();
 </script>"""
+
+
+def app_folder(phone):
+    """One of the sample app's private folders."""
+    if hasattr(phone, "sim"):
+        return phone.sim.data / "Containers/Data/Application" / PERCH / "Documents"
+    return phone.device.root / "data/data" / PERCH / "shared_prefs"
 
 
 @pytest.fixture
@@ -67,10 +76,7 @@ def test_fresh_has_no_data_and_a_failed_restore_loses_none(signed_in):
 @pytest.mark.parametrize("device", ["android", "simulator"])
 def test_an_apps_files_come_back_whole_or_not_at_all(request, device):
     phone = request.getfixturevalue(device)
-    if device == "android":
-        files, kept = phone.device.root / "data/data" / PERCH / "shared_prefs", "files.tar"
-    else:
-        files, kept = phone.sim.data / "Containers/Data/Application" / PERCH / "Documents", "container"
+    files, kept = app_folder(phone), "files.tar" if device == "android" else "container"
     files.mkdir(parents=True, exist_ok=True)
     (files / "my login").write_bytes(saved := bytes(range(256)) * 40)
     assert "key" in phone("checkpoint", "save", "bo").lower()
@@ -194,6 +200,48 @@ def test_the_next_command_rolls_back_android_files_that_were_half_replaced(andro
     assert "restore was interrupted" in android("open", PERCH)
     assert contents(data) == old
     android("open", PERCH, "--fresh", "--quiet")
+
+
+@pytest.mark.parametrize("device", ["android", "simulator"])
+def test_a_restore_keeps_the_data_that_it_replaces(request, device):
+    phone = request.getfixturevalue(device)
+    files = app_folder(phone)
+    write_files(files, {"login": "test"})
+    phone("checkpoint", "save", "bo")
+    write_files(files, {"login": "personal"})
+    backup = phone.data("checkpoint", "restore", "bo")["backup"]
+    assert (files / "login").read_text() == "test"
+    write_files(files, {"login": "later"})
+    undone = phone.data("checkpoint", "restore", backup)["backup"]
+    assert (files / "login").read_text() == "personal"
+    phone("checkpoint", "restore", undone, "--quiet")
+    assert (files / "login").read_text() == "later"
+    (files / "login").unlink()
+
+
+def test_data_that_cannot_be_backed_up_is_replaced_only_if_asked(android):
+    files = app_folder(android)
+    files.mkdir(parents=True, exist_ok=True)
+    android("checkpoint", "save", "bo")
+    with (files / "video").open("wb") as video:
+        os.posix_fallocate(video.fileno(), 0, 60 << 20)
+    assert "--no-backup" in android.refusal("unsupported", "checkpoint", "restore", "bo", status=69)["hint"]
+    assert (files / "video").exists()
+    android("checkpoint", "restore", "bo", "--no-backup", "--quiet")
+    assert not (files / "video").exists()
+
+
+def test_androids_checkpoint_passes_over_sockets_and_says_what_it_lacks(android):
+    files = app_folder(android)
+    write_files(files, {"my [1] file": "kept"})
+    os.mknod(socket := files / "my [1] *", stat.S_IFSOCK)
+    try:
+        assert "device-protected" in android("checkpoint", "save", "bo")
+    finally:
+        socket.unlink()
+        (files / "my [1] file").unlink()
+    with tarfile.open(android.home / "checkpoints/bo/files.tar") as archive:
+        assert "./shared_prefs/my [1] file" in archive.getnames()
 
 
 def test_the_next_command_rolls_back_a_container_that_was_half_replaced(simulator):

@@ -59,9 +59,8 @@ Result<StateControl*> state_control(Session& session) {
 }
 
 /// An earlier checkpoint of that name stays until the new one is complete.
-Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::string& app) {
-  session.effects().recorded_words = {folder.filename().string()};
-  StateControl& device = *TRY(state_control(session));
+Result<SavedData> write_checkpoint(StateControl& device, const std::string& app, const Path& folder,
+                                   const Cancel& cancel) {
   std::error_code error;
   std::filesystem::create_directories(folder.parent_path().parent_path(), error);
   TRY(ensure_private_directory(folder.parent_path(), geteuid(), 077));
@@ -69,7 +68,7 @@ Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::s
   const Path old = replaced_checkpoint(folder);
   remove_path(temporary);
   TRY(ensure_private_directory(temporary, geteuid(), 077));
-  const Result<SavedData> saved = device.save_data(app, temporary, session.cancel());
+  Result<SavedData> saved = device.save_data(app, temporary, cancel);
   Result<> written = saved.and_then([&](const SavedData& data) {
     const Json manifest = {{"version", k_checkpoint_version}, {"platform", device.data_platform()}, {"app", data.app}};
     return write_file(temporary / "checkpoint.json", json_line(manifest));
@@ -84,12 +83,38 @@ Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::s
   remove_path(temporary);
   TRY(std::move(written));
   remove_path(old);
-  return Reply{
-      fmt::format("saved {}: {}\nit cannot hold {}", folder.filename().string(), saved->contents, saved->left_out),
-      {{"path", folder}, {"leftOut", saved->left_out}}};
+  return saved;
 }
 
-Result<Reply> restore_checkpoint(Session& session, const Path& folder) {
+Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::string& app) {
+  session.effects().recorded_words = {folder.filename().string()};
+  const SavedData saved = TRY(write_checkpoint(*TRY(state_control(session)), app, folder, session.cancel()));
+  return Reply{
+      fmt::format("saved {}: {}\nit cannot hold {}", folder.filename().string(), saved.contents, saved.left_out),
+      {{"path", folder}, {"leftOut", saved.left_out}}};
+}
+
+/// Saves the data that restoring `checkpoint` is about to replace. Each app on each device has one such backup.
+Result<Reply> back_up_app(Session& session, StateControl& device, const std::string& app, const Path& checkpoint) {
+  std::string name = fmt::format("before-restore-{:06x}", hash_text(device.lasting_id() + " " + app) & 0xFFFFFFU);
+  if (checkpoint.filename() == name) {
+    name += "-undone";
+  }
+  if (auto* apps = dynamic_cast<Apps*>(&session.device())) {  // A running app may write while its files are copied.
+    std::ignore = apps->change_app({AppChange::Kind::stop, app}, session.cancel());
+    session.note_change();
+  }
+  const Path folder = checkpoint.parent_path() / name;
+  put_back_replaced_checkpoint(folder);
+  if (const Result<SavedData> saved = write_checkpoint(device, app, folder, session.cancel()); !saved) {
+    return fail(saved.error().code,
+                "the app's data could not be backed up, so it was not replaced: " + saved.error().message,
+                "to replace it anyway, add --no-backup");
+  }
+  return Reply{"the replaced data is in the checkpoint " + name, {{"backup", name}}};
+}
+
+Result<Reply> restore_checkpoint(Session& session, const Path& folder, bool wants_backup) {
   session.effects().recorded_words = {folder.filename().string()};
   StateControl& device = *TRY(state_control(session));
   const Json manifest = TRY(read_checkpoint(folder));
@@ -97,9 +122,15 @@ Result<Reply> restore_checkpoint(Session& session, const Path& folder) {
     return fail(Code::unsupported, "that checkpoint was saved on " + escape(text_at(manifest, "platform")),
                 "save one on this platform, or choose another --device");
   }
-  TRY(replace_app_data(session, device, text_at(manifest, "app"), folder));
-  TRY(session.open(text_at(manifest, "app")));
-  return Reply{};
+  const std::string app = text_at(manifest, "app");
+  Reply reply;
+  if (wants_backup &&
+      !device.lasting_id().empty()) {  // A built-in device holds nothing that was there before tapsight.
+    reply = TRY(back_up_app(session, device, app, folder));
+  }
+  TRY(replace_app_data(session, device, app, folder));
+  TRY(session.open(app));
+  return reply;
 }
 
 /// The daemon may have another HOME than its caller, so it is sent the checkpoint's folder in place of the name.
@@ -116,7 +147,9 @@ Result<Work> plan_checkpoint_save(Arguments& arguments) {
 
 Result<Work> plan_checkpoint_restore(Arguments& arguments) {
   const Path folder = TRY(arguments.require_word("a NAME"));
-  return action(arguments, [folder](Session& session) { return restore_checkpoint(session, folder); });
+  return action(arguments, [folder, wants_backup = !arguments.has("--no-backup")](Session& session) {
+    return restore_checkpoint(session, folder, wants_backup);
+  });
 }
 
 Result<Reply> list_checkpoints(Arguments& arguments, Host& /*host*/) {
@@ -172,7 +205,9 @@ const RegisterVerb checkpoint_verb([] {
                    {.name = "restore",
                     .words = {{"NAME"}},
                     .summary = "Replace the app's data with the checkpoint, open the app, and print its outline",
-                    .options = answer_options(),
+                    .options = joined(
+                        {{{"--no-backup", "", "Do not first save a phone's or a simulator's data as a checkpoint"}},
+                         answer_options()}),
                     .traits = {Trait::recorded, Trait::opens_app, Trait::starts_device},
                     .plan = plan_checkpoint_restore,
                     .run_in_client = run_with_folder},

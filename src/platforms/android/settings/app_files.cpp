@@ -13,6 +13,12 @@ namespace {
 constexpr std::string_view k_list_app_files = "ls -A | grep -vxE \"cache|code_cache|lib|.tapsight-.*\"";
 constexpr int k_max_app_kilobytes = 50'000;
 
+/// Android's tar fails on a socket, so each is excluded by a pattern that matches only its own path.
+constexpr const char* k_archive_app_files = R"sh(set -f; IFS='
+'
+tar cf - --exclude=./cache --exclude=./code_cache --exclude=./lib --exclude=./.tapsight-* \
+  $(find . -type s 2>/dev/null | sed -e 's/[][*?\\]/\\&/g' -e 's/^/--exclude=/') .)sh";
+
 /// The shell's version of `FolderSwap`, whose folders have the same names and meanings. A swap goes on if the
 /// connection breaks, so a roll-back first waits for the process that wrote its id in `pid`.
 constexpr std::string_view k_swap_functions = R"sh(work=.tapsight-swap
@@ -76,14 +82,10 @@ Result<SavedData> save_app_files(const Adb& adb, const std::string& package, con
     return fail(Code::unsupported, "the app keeps more than 50 MB, outside its caches",
                 "save a checkpoint with less data");
   }
-  const std::string archive = TRY(run_app_script(
-      adb,
-      run_as_command(package,
-                     "tar cf - --exclude=./cache --exclude=./code_cache --exclude=./lib --exclude=./.tapsight-* ."),
-      cancel));
+  const std::string archive = TRY(run_app_script(adb, run_as_command(package, k_archive_app_files), cancel));
   TRY(write_file(folder / "files.tar", archive));
   SavedData saved{package, fmt::format("{} kB of the files of {}", rounded(kilobytes), escape(package)),
-                  "keys in the Keystore, accounts, permissions or files in shared storage"};
+                  "keys in the Keystore, accounts, permissions, or files in shared or device-protected storage"};
   if (RE2::PartialMatch(archive, RE2(k_encrypted_stores, RE2::Latin1))) {
     saved.left_out += "; its encrypted preferences work only on this device, until app clear or app uninstall";
   }
