@@ -65,7 +65,7 @@ def test_android_gets_back_what_it_had_when_the_daemon_stops(android):
     assert android("conditions", *ALL.split()).splitlines()[0] == ALL
     assert "820x1180" in android("ui").splitlines()[0]
     android("conditions", "font-scale=2", "--quiet")
-    assert len(settings_of(android)) == 11
+    assert len(settings_of(android)) == 13
     android("daemon", "stop")
     assert settings_of(android) == had
 
@@ -76,6 +76,40 @@ def test_android_changes_all_or_nothing(android):
     assert "WRITE_SECURE_SETTINGS" in refusal.stderr
     assert "emu network speed" in android.refusal("unsupported", "conditions", "network=slow", status=69)["hint"]
     assert (settings_of(android), android.data("conditions")["toReset"]) == ({}, [])
+
+
+def test_androids_location_is_repeated_on_every_provider_until_it_is_reset(android):
+    def fixes():
+        return [int(android.record()["switches"].get(f"fixes {name}", 0)) for name in ["gps", "network", "fused"]]
+
+    def is_repeated():
+        assert settings_of(android)["location gps"] == "35.68,139.77"
+        return min(fixes()) >= earlier + 1
+
+    android("conditions", "location=1,2", "--quiet")
+    android("conditions", "location=35.68,139.77", "--quiet")
+    earlier = max(fixes())
+    until(is_repeated)
+    android("conditions", "--reset", "--quiet")
+    assert settings_of(android) == {}
+
+
+def test_android_is_not_offline_while_it_has_a_network(android):
+    android.lab("set", "wifi", "stays")
+    android.device.adb("shell", "cmd connectivity airplane-mode enable")
+    assert "network=online" in android("conditions")
+
+
+def test_android_refuses_offline_if_wifi_stays_on_in_airplane_mode(android):
+    android.lab("set", "wifi", "stays")
+    assert "Wi-Fi" in android.refusal("unsupported", "conditions", "network=offline", status=69)["hint"]
+    assert settings_of(android) == {}
+
+
+def test_a_night_mode_that_could_not_be_put_back_is_left_alone(android):
+    android.device.adb("shell", "cmd uimode night unknown")
+    assert "unknown" in android.refusal("unsupported", "conditions", "appearance=dark", status=69)["error"]
+    assert settings_of(android) == {"night": "unknown"}
 
 
 def test_a_simulator_takes_what_simctl_can_set(simulator):

@@ -73,6 +73,7 @@ class AndroidDevice final : public WebViewDevice,
     read_member(saved, "agent_socket", m_agent.socket);
     read_member(saved, "agent_failed", m_agent_failed);
     read_member(saved, "boot", m_boot_id);
+    read_member(saved, "location", m_location.fix_script);
     m_user_rotation = member(saved, "rotation");
     read_member(saved, "log", m_log.log_filter.progress);
   }
@@ -92,11 +93,13 @@ class AndroidDevice final : public WebViewDevice,
       }
       m_boot_id = boot.boot_id;
       m_agent_failed = false;
+      m_location.fix_script.clear();
       m_log.log_filter = {};
       m_log.log_filter.progress.since = boot.time;
     }
     m_stock.api_level = boot.api_level;
     m_emulator_name = boot.emulator_name;
+    TRY(m_location.resume(m_adb));
     TRY(m_log.open(m_adb));
     watch_package(TRY(focused_app(m_adb, boot.api_level)).id);
     m_log.await_first_line();
@@ -310,19 +313,19 @@ class AndroidDevice final : public WebViewDevice,
     if (condition == Condition::locale) {
       m_locale_package = TRY(focused_app(m_adb, m_stock.api_level)).id;
     }
-    ConditionState state = TRY(AndroidConditions{m_adb, m_stock.api_level, m_locale_package}.read(condition, wanted));
+    ConditionState state = TRY(conditions().read(condition, wanted));
     if (condition == Condition::size && m_emulator_name.empty() && !m_adb.serial().starts_with("emulator-")) {
       state.lasting_harm = "it can rearrange a phone's home screen; to try it, set it with conditions";
     }
     return state;
   }
 
-  Result<> set_condition(Condition condition, const std::string& value, const Cancel& /*cancel*/) override {
-    return AndroidConditions{m_adb, m_stock.api_level, m_locale_package}.set(condition, value);
+  Result<> set_condition(Condition condition, const std::string& value, const Cancel& cancel) override {
+    return conditions().set(condition, value, cancel).map([&] { save(); });
   }
 
   Result<> restore_condition(Condition condition, const Json& undo) override {
-    return AndroidConditions{m_adb, m_stock.api_level}.restore(condition, undo);
+    return conditions().restore(condition, undo).map([&] { save(); });
   }
 
   Result<bool> is_running(const std::string& app, const Cancel& /*cancel*/) override {
@@ -423,6 +426,8 @@ class AndroidDevice final : public WebViewDevice,
  private:
   bool uses_agent() const { return !m_agent_is_off && !m_agent_failed; }
 
+  AndroidConditions conditions() { return {m_adb, m_location, m_stock.api_level, m_locale_package}; }
+
   WebViews& web_views() override { return m_web; }
 
   void restore_rotation() {
@@ -435,6 +440,7 @@ class AndroidDevice final : public WebViewDevice,
     android_state(m_folder).save({{"agent_socket", m_agent.socket},
                                   {"agent_failed", m_agent_failed},
                                   {"boot", m_boot_id},
+                                  {"location", m_location.fix_script},
                                   {"rotation", m_user_rotation},
                                   {"log", m_log.log_filter.progress}},
                                  m_settings);
@@ -521,6 +527,7 @@ class AndroidDevice final : public WebViewDevice,
   DevToolsSockets m_devtools;
   WebViews m_web;
   Logcat m_log;
+  MockLocation m_location;
   std::optional<FramePoller> m_frame_poller;
   AndroidDisplay m_display;
   std::string m_front_app;

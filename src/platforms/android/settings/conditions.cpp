@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "platforms/android/settings/settings_script.hpp"
 #include "platforms/android/system.hpp"
 
 namespace tapsight {
@@ -13,18 +14,9 @@ constexpr std::array k_min_api_levels = {29, 26, 33, 28, 31, 26, 30, 26};
 
 constexpr std::array k_animation_scales = {"window_animation_scale", "transition_animation_scale",
                                            "animator_duration_scale"};
-constexpr std::string_view k_location_providers_command = "cmd location providers";
-constexpr std::string_view k_mock_location_permission = "com.android.shell android:mock_location";
 
-/// Runs a script and returns its output. The output is checked too, since many commands exit with 0 after a failure.
-Result<std::string> run_settings_script(const Adb& adb, const std::string& script) {
-  const ShellOutput output = TRY(adb.shell(script));
-  if (output.status != 0 || RE2::PartialMatch(output.out + output.error, "Exception|Unknown command|Error")) {
-    return fail(Code::unsupported, "the device refused: " + output.summary(),
-                "change it in the device's own settings; some makers have a developer option that lets adb do it");
-  }
-  return output.out;
-}
+/// Wi-Fi stays connected for a few seconds after it is switched off, to let a call move elsewhere.
+constexpr Millis k_disconnect_timeout = 10s;
 
 /// Returns the command that sets a value. "null", which `settings get` prints for an unset value, deletes it.
 std::string put_setting(std::string_view table, std::string_view name, const std::string& value) {
@@ -34,6 +26,21 @@ std::string put_setting(std::string_view table, std::string_view name, const std
 
 Result<double> pixels_per_dp(const Adb& adb) {
   return parse_number(last_match(TRY(run_settings_script(adb, "wm density")), R"(density: (\d+))")).value_or(160) / 160;
+}
+
+Result<bool> has_network(const Adb& adb) {
+  const std::string line =
+      TRY(run_settings_script(adb, "dumpsys connectivity | grep '^ *Active default network' || true"));
+  return RE2::PartialMatch(line, R"(network: \d)");
+}
+
+/// Airplane mode leaves Ethernet connected, and also Wi-Fi once the user has switched it on in that mode.
+Result<> await_offline(const Adb& adb, const Cancel& cancel) {
+  if (TRY(poll_until(k_disconnect_timeout, 200ms, cancel, [&]() -> Result<bool> { return !TRY(has_network(adb)); }))) {
+    return {};
+  }
+  return fail(Code::unsupported, "the device stays connected in airplane mode",
+              "switch its Wi-Fi off once while it is in airplane mode, or unplug its Ethernet");
 }
 
 Result<> check_supported(const AndroidConditions& device, Condition condition, const std::string& wanted) {
@@ -92,15 +99,8 @@ Result<ConditionState> AndroidConditions::read(Condition condition, const std::s
       const std::string zone = TRY(query("getprop persist.sys.timezone"));
       return ConditionState{zone, zone};
     }
-    case Condition::location: {
-      const std::string location = last_match(TRY(query(R"(dumpsys location | grep 'last mock location' || true)")),
-                                              R"(Location\[gps ([-\d.]+,[-\d.]+))");
-      const std::string mode =
-          last_match(TRY(query(fmt::format("appops get {}", k_mock_location_permission))), R"(LOCATION: (\w+))");
-      const Point pair = number_pair(location);
-      const Json undo = {{"place", location}, {"mode", mode.empty() ? "default" : mode}};
-      return ConditionState{location.empty() ? "none" : fmt::format("{},{}", pair.x, pair.y), undo};
-    }
+    case Condition::location:
+      return MockLocation::read(adb);
     case Condition::size: {
       const std::string output = TRY(query("wm size"));
       const Point size = number_pair(last_match(output, R"(size: (\d+x\d+))")) * (1 / TRY(pixels_per_dp(adb)));
@@ -109,8 +109,9 @@ Result<ConditionState> AndroidConditions::read(Condition condition, const std::s
                             override_size.empty() ? "reset" : override_size};
     }
     case Condition::network: {
-      const std::string value = TRY(query("cmd connectivity airplane-mode")) == "enabled" ? "offline" : "online";
-      return ConditionState{value, value};
+      const bool in_airplane_mode = TRY(query("cmd connectivity airplane-mode")) == "enabled";
+      const bool is_offline = in_airplane_mode && !TRY(has_network(adb));
+      return ConditionState{is_offline ? "offline" : "online", in_airplane_mode ? "offline" : "online"};
     }
     default: {
       const std::vector<std::string> scales =
@@ -121,14 +122,17 @@ Result<ConditionState> AndroidConditions::read(Condition condition, const std::s
   }
 }
 
-Result<> AndroidConditions::set(Condition condition, const std::string& value) const {
+Result<> AndroidConditions::set(Condition condition, const std::string& value, const Cancel& cancel) const {
   switch (condition) {
     case Condition::appearance:
       return restore(condition, value == "dark" ? "yes" : "no");
     case Condition::locale:
       return restore(condition, {{"package", package}, {"locales", value}});
     case Condition::location:
-      return restore(condition, {{"place", value}, {"mode", "allow"}});
+      return location.set(adb, value);
+    case Condition::network:
+      TRY(restore(condition, value));
+      return value == "offline" ? await_offline(adb, cancel) : Result<>();
     case Condition::size: {
       const Point pixels = number_pair(value) * TRY(pixels_per_dp(adb));
       return restore(condition, fmt::format("{}x{}", rounded(pixels.x), rounded(pixels.y)));
@@ -160,14 +164,7 @@ Result<> AndroidConditions::restore(Condition condition, const Json& undo) const
       commands = {"cmd alarm set-timezone " + word};
       break;
     case Condition::location:
-      commands = {fmt::format("appops set {} allow", k_mock_location_permission),
-                  text_at(undo, "place").empty()
-                      ? fmt::format("{} remove-test-provider gps", k_location_providers_command)
-                      : fmt::format("{0} add-test-provider gps && {0} set-test-provider-enabled gps true && "
-                                    "{0} set-test-provider-location gps --location {1}",
-                                    k_location_providers_command, shell_quote(text_at(undo, "place"))),
-                  fmt::format("appops set {} {}", k_mock_location_permission, shell_quote(text_at(undo, "mode")))};
-      break;
+      return location.restore(adb, undo);
     case Condition::size:
       commands = {"wm size " + word};
       break;

@@ -1,13 +1,17 @@
 package dev.tapsight.lab;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The commands that read and change the system's settings. Their answers are worded as Android 14's are. */
 final class SettingsCommands {
   private static final List<String> SERVICES = List.of("uimode", "locale", "alarm", "location", "connectivity");
   private final Phone phone;
   private final Map<String, String> settings;
+  private static final Set<String> TEST_PROVIDERS = new HashSet<>();
+  private static boolean wasAirplane;
 
   SettingsCommands(Phone phone) {
     this.phone = phone;
@@ -20,7 +24,7 @@ final class SettingsCommands {
       case "cmd" -> SERVICES.contains(call.word(0));
       case "settings" -> !call.word(2).endsWith("rotation");
       case "wm" -> "size".equals(call.word(0));
-      case "dumpsys" -> "location".equals(call.word(0)) || "package".equals(call.word(0));
+      case "dumpsys" -> List.of("location", "package", "connectivity").contains(call.word(0));
       default -> false;
     };
   }
@@ -62,13 +66,9 @@ final class SettingsCommands {
           case "cmd connectivity airplane-mode"
           -> call.word(2).isEmpty() ? settings.getOrDefault("airplane", "disable") + "d\n":
         change("airplane", unless("disable", call.word(2)));
-      case "cmd location providers" -> mockLocation(call);
-          case "dumpsys location"
-          -> settings.containsKey("location")
-              ? "      last mock location=Location[gps " + settings.get("location") + " hAcc=100.0 et=+1h mock]\n"
-              :
-        "";
-      case "appops get" -> settings.containsKey("mock") ? "MOCK_LOCATION: allow\n":
+      case "cmd location providers" -> mockLocation(call); case "dumpsys location" -> lastMockLocations();
+          case "dumpsys connectivity" -> defaultNetwork();
+          case "appops get" -> settings.containsKey("mock") ? "MOCK_LOCATION: allow\n":
         "No operations.\n";
       case "appops set" -> change("mock", unless("default", call.last()));
           case "wm size"
@@ -91,12 +91,42 @@ final class SettingsCommands {
         + "        android.permission.READ_SMS: granted=true, flags=[ SYSTEM_FIXED]\n";
       }
 
+      /** A connection outlasts the start of airplane mode by one query, or for good under `lab set wifi stays`. */
+      private String defaultNetwork() {
+        boolean isAirplane = settings.containsKey("airplane");
+        boolean isConnected = !isAirplane || !wasAirplane || phone.is("wifi", "stays");
+        wasAirplane = isAirplane;
+        return "Active default network: " + (isConnected ? "100" : "none") + "\n\nCurrent Networks:\n";
+      }
+
+      private String lastMockLocations() {
+        StringBuilder lines = new StringBuilder();
+        for (String provider : List.of("network", "fused", "gps")) {
+          if (settings.containsKey("location " + provider)) {
+            lines.append("      last mock location=Location[" + provider + " " + settings.get("location " + provider)
+                + " hAcc=100.0 et=+1h mock]\n");
+          }
+        }
+        return lines.toString();
+      }
+
+      /** A test provider reports once for each command. The switch "fixes PROVIDER" counts those reports. */
       private String mockLocation(Call call) {
         if (!settings.containsKey("mock")) {
           throw new SecurityException("android from uid 2000 not allowed to perform MOCK_LOCATION");
         }
-        return call.has("--location") || call.has("remove-test-provider")
-            ? change("location", unless("", call.after("--location")))
-            : "";
+        String provider = call.word(3);
+        if (call.has("add-test-provider")) {
+          TEST_PROVIDERS.add(provider);
+        } else if (call.has("remove-test-provider")) {
+          TEST_PROVIDERS.remove(provider);
+          change("location " + provider, null);
+        } else if (!TEST_PROVIDERS.contains(provider)) {
+          throw new IllegalArgumentException(provider + " provider is not a test provider");
+        } else if (call.has("--location")) {
+          change("location " + provider, call.after("--location"));
+          phone.switches.merge("fixes " + provider, "1", (count, one) -> String.valueOf(Integer.parseInt(count) + 1));
+        }
+        return "";
       }
     }
