@@ -46,6 +46,18 @@ def test_apps_are_installed_reset_and_removed(android, tmp_path):
     assert not list(android.device.root.glob("data/local/tmp/*.apk"))
 
 
+def test_only_a_conflict_with_the_installed_app_suggests_uninstalling(android, tmp_path):
+    (apk := tmp_path / "app.apk").write_text("any")
+    for failure, advice in [
+        ("UPDATE_INCOMPATIBLE", "uninstall"),
+        ("USER_RESTRICTED", "USB"),
+        ("NO_MATCHING_ABIS", "suits"),
+    ]:
+        android.lab("set", "install", f"INSTALL_FAILED_{failure}")
+        hint = android.refusal("open_failed", "app", "install", apk)["hint"]
+        assert (advice in hint, "uninstall" in hint) == (True, advice == "uninstall")
+
+
 def test_words_stay_words_in_the_devices_shell(android):
     link = "perch://home?a=1&b='; touch made; $(touch made) `touch made` \"*"
     android("open", link)

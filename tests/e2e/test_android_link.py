@@ -151,6 +151,7 @@ def test_a_device_that_forbids_input_gets_the_way_out(request, route):
     phone = request.getfixturevalue(route)
     phone.lab("set", "inject", "forbidden")
     assert "Security settings" in phone.refusal("unsupported", "tap", "Home", status=69)["hint"]
+    assert "Security settings" in phone.refusal("device_unavailable", "doctor", status=69)["hint"]
 
 
 @pytest.mark.parametrize("moment", ["DOWN", "UP"])

@@ -46,6 +46,18 @@ Result<std::unique_ptr<Device>> open_android(const std::string& id, const Path& 
                              settings.environment);
 }
 
+void check_phone(const DoctorContext& doctor, const std::string& id) {
+  const auto run = [&](const char* verb) {
+    return doctor.host.run({"android", verb, "--device", id}).map([](const Reply& reply) { return reply.text; });
+  };
+  const Result<std::string> agent = run("init");
+  const bool lacks_only_agent = !agent && agent.error().code == Code::unsupported;
+  doctor.report(id, agent, !lacks_only_agent);
+  if (agent || lacks_only_agent) {
+    doctor.report(id + " input", run("try-input"), true);
+  }
+}
+
 void check_android(const DoctorContext& doctor) {
   doctor.report("adb", AdbServer(doctor.environment).program().map(display_path), false);
   if (const auto names = emulator_names(doctor.environment, Cancel()); names && !names->empty()) {
@@ -53,9 +65,7 @@ void check_android(const DoctorContext& doctor) {
   }
   for (const AttachedDevice& phone : doctor.attached) {
     if (platform_of(phone.id) == "android") {
-      const Result<Reply> agent = doctor.host.run({"android", "init", "--device", phone.id});
-      doctor.report(phone.id, agent.map([](const Reply& reply) { return reply.text; }),
-                    agent || agent.error().code != Code::unsupported);
+      check_phone(doctor, phone.id);
     }
   }
 }

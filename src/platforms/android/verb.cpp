@@ -61,6 +61,14 @@ Result<Reply> start_agent(Session& session, AndroidControls& android) {
   return ping_agent(session, android);
 }
 
+/// Up to Android 12 only input that reaches a window is refused, so the key is really sent. KEYCODE_UNKNOWN does
+/// nothing.
+Result<Reply> try_input(Session& session, AndroidControls& android) {
+  constexpr int k_unknown_key_code = 0;
+  TRY(android.press_code(k_unknown_key_code, session.cancel()));
+  return Reply{"the device takes input"};
+}
+
 Result<Reply> stop_agent(Session& /*session*/, AndroidControls& android) {
   const bool ran = TRY(android.stop_agent());
   return Reply{ran ? "the agent has quit, and other tools can use UiAutomation" : "no agent was running",
@@ -92,7 +100,7 @@ Result<Reply> run_android_boot(Arguments& arguments, Host& host) {
 const RegisterVerb android_verb([] {
   return Verb{
       .name = "android",
-      .summary = "Android only: boot, init, ping, stop, info, locked, unlock, key, fingerprint",
+      .summary = "Android only: boot, init, ping, try-input, stop, info, locked, unlock, key, fingerprint",
       .details = "Nothing needs installing: the first command pushes a small agent and runs it as the shell.",
       .examples = {"android boot 'Pixel 8'", "android key 66"},
       .subverbs = {
@@ -105,6 +113,9 @@ const RegisterVerb android_verb([] {
            .summary = "Start the agent now, or say why it cannot run",
            .plan = plan_android<start_agent>},
           {.name = "ping", .summary = "Check that the agent answers", .plan = plan_android<ping_agent>},
+          {.name = "try-input",
+           .summary = "Check that the device takes input, with a key that does nothing",
+           .plan = plan_android<try_input>},
           {.name = "stop",
            .summary =
                "End the agent, so that Appium, Espresso or uiautomator can connect. It also ends after 60 s idle",

@@ -109,6 +109,9 @@ final class AppCommands {
 
   /** The test device's APK is a zip whose entry "package" holds the name. */
   private String install(String file) {
+    if (phone.switches.containsKey("install")) {
+      return "Failure [" + phone.switches.get("install") + "]\n";
+    }
     try (ZipFile zip = new ZipFile(file)) {
       phone.installed.put(
           new String(zip.getInputStream(zip.getEntry("package")).readAllBytes(), StandardCharsets.UTF_8), true);
