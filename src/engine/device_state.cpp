@@ -114,7 +114,7 @@ void DeviceState::abandon_held_finger(std::string why) {
 
 Result<> DeviceState::ensure_screencast(const Cancel& cancel) {
   if (!m_has_screencast) {
-    TRY(start_screencast(*m_device, m_folder, cancel));
+    TRY(start_screencast(*m_device, m_folder, m_film, cancel));
     m_has_screencast = true;
   }
   return {};

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "device/abilities.hpp"
+#include "engine/look/film.hpp"
 #include "engine/look/hit_check.hpp"
 #include "engine/look/view.hpp"
 #include "engine/memory/memory.hpp"
@@ -35,6 +36,7 @@ class DeviceState {
   void abandon_held_finger(std::string why);
 
   Result<> ensure_screencast(const Cancel& cancel);
+  Film& film() { return *m_film; }
 
   /// Lifts a held finger that has expired, and stops a screencast that has no viewer.
   void check_timers();
@@ -69,6 +71,7 @@ class DeviceState {
   std::optional<Point> m_held_finger;
   Instant m_hold_deadline;
   bool m_has_screencast = false;
+  std::shared_ptr<Film> m_film = std::make_shared<Film>();  ///< Shared with the device's frame sink.
 };
 
 }  // namespace tapsight

@@ -167,6 +167,7 @@ Result<> Session::deliver(const std::function<Result<>()>& send) {
     record.focus.reset();
     record.tapped_field = 0;
   }
+  m_state.film().note_input();
   Result<> result = send();
   m_state.note_change();
   m_sent = std::max(m_sent, result ? Sent::yes : result.error().sent);

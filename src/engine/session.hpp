@@ -92,6 +92,7 @@ class Session {
   bool has_yielded() const { return m_yielded; }
 
   Result<> ensure_screencast() { return m_state.ensure_screencast(m_cancel); }
+  Film& film() { return m_state.film(); }
 
   void collect_reports() { m_state.collect_reports(m_has_begun_input); }
 

@@ -1,35 +1,14 @@
 #include "picture/marks.hpp"
 
 #include <string>
-#include <string_view>
+
+#include "picture/lettering.hpp"
 
 namespace tapsight {
 namespace {
 
-constexpr int k_digit_width = 3;
-constexpr auto k_digit_rows = std::to_array<std::string_view>({
-    "### .#. ### ### #.# ### ### ### ### ###",
-    "#.# ##. ..# ..# #.# #.. #.. ..# #.# #.#",
-    "#.# .#. ### .## ### ### ### ..# ### ###",
-    "#.# .#. #.. ..# ..# ..# #.# .#. #.# ..#",
-    "### ### ### ### ..# ### ### .#. ### ###",
-});
-
 /// Neighbours get different colours, which ties each number to its box.
 constexpr auto k_mark_colours = std::to_array<Colour>({{214, 0, 90}, {0, 100, 210}, {0, 125, 60}, {180, 80, 0}});
-
-void draw_digits(Image& image, const std::string& digits, Point corner, double dot_size) {
-  for (const char digit : digits) {
-    for (int row = 0; row < std::ssize(k_digit_rows); ++row) {
-      for (int column = 0; column < k_digit_width; ++column) {
-        if (k_digit_rows.at(row).at((digit - '0') * (k_digit_width + 1) + column) == '#') {
-          fill(image, {corner.x + column * dot_size, corner.y + row * dot_size, dot_size, dot_size}, {255, 255, 255});
-        }
-      }
-    }
-    corner.x += (k_digit_width + 1) * dot_size;
-  }
-}
 
 /// Where to draw a mark's number: at the first corner of its box that no earlier tag overlaps.
 Rect place_tag(const Rect& box, Point size, const Rect& bounds, const std::vector<Rect>& taken) {
@@ -56,12 +35,11 @@ void draw_marks(Image& image, const std::vector<Mark>& marks, int scale) {
   std::vector<Rect> tags;
   for (const Mark& mark : marks) {
     const std::string digits = std::to_string(mark.number);
-    const Point size =
-        Point{static_cast<double>(digits.size()) * (k_digit_width + 1) + 1, k_digit_rows.size() + 2.0} * dot_size;
+    const Point size = lettering_size(digits, dot_size) + Point{2, 2} * dot_size;
     const Rect tag = place_tag(mark.box, size, image.bounds(), tags);
     tags.push_back(tag);
     fill(image, tag, colour_of(mark));
-    draw_digits(image, digits, tag.origin() + Point{dot_size, dot_size}, dot_size);
+    draw_lettering(image, digits, tag.origin() + Point{dot_size, dot_size}, dot_size);
   }
 }
 

@@ -26,11 +26,14 @@ bool has_screencast_viewer(const Path& folder) {
   return lock_file && flock(lock_file.get(), LOCK_EX | LOCK_NB) != 0;
 }
 
-Result<> start_screencast(Device& device, const Path& folder, const Cancel& cancel) {
+Result<> start_screencast(Device& device, const Path& folder, const std::shared_ptr<Film>& film, const Cancel& cancel) {
   const Path frame = latest_frame_path(folder);
   remove_path(frame);
   SystemServices& services = *TRY(ability<SystemServices>(device, "be filmed", "tapsight screenshot"));
-  TRY(services.start_filming([frame](std::string_view jpeg) { std::ignore = write_file(frame, jpeg); }));
+  TRY(services.start_filming([frame, film](std::string_view jpeg) {
+    film->add(jpeg);
+    std::ignore = write_file(frame, jpeg);
+  }));
   for (const Instant deadline = after(5s); !std::filesystem::exists(frame);) {
     if (passed(deadline) || cancel.raised() || !device.idle(after(10ms), cancel)) {
       services.stop_filming();

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <memory>
+
 #include "base/os/files.hpp"
 #include "device/device.hpp"
+#include "engine/look/film.hpp"
 
 namespace tapsight {
 
@@ -15,8 +18,8 @@ Result<Fd> join_screencast(const Path& folder);
 
 bool has_screencast_viewer(const Path& folder);
 
-/// Returns once the first frame is in its file.
-Result<> start_screencast(Device& device, const Path& folder, const Cancel& cancel);
+/// Returns once the first frame is in its file. Each frame also goes to `film`.
+Result<> start_screencast(Device& device, const Path& folder, const std::shared_ptr<Film>& film, const Cancel& cancel);
 void stop_screencast(Device& device, const Path& folder);
 
 }  // namespace tapsight

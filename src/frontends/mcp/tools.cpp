@@ -100,6 +100,23 @@ Json text_content(const std::string& text) {
   return {{"type", "text"}, {"text", text}};
 }
 
+Result<Json> image_content(const Path& path) {
+  const std::string bytes = TRY(read_file(path, size_t{64} << 20U));
+  return Json{{"type", "image"},
+              {"mimeType", format_of(bytes) == ImageFormat::png ? "image/png" : "image/jpeg"},
+              {"data", to_base64(bytes)}};
+}
+
+/// The pictures that `--strip` has made for a command, or for the steps of a batch.
+std::vector<std::string> strip_paths(const Json& data) {
+  std::vector<std::string> paths = {text_at(member(data, "strip"), "path")};
+  for (const Json& step : member(data, "steps")) {
+    paths.push_back(text_at(member(member(step, "data"), "strip"), "path"));
+  }
+  std::erase(paths, "");
+  return paths;
+}
+
 Result<Json> run_tool(const std::string& tool, const Json& arguments, Host& host, const Cancel& cancel) {
   const std::vector<std::string> words = TRY(command_line(tool, arguments));
   const DeviceClient client(host, text_at(arguments, "device"), cancel);
@@ -109,11 +126,12 @@ Result<Json> run_tool(const std::string& tool, const Json& arguments, Host& host
   Json content = Json::array({text_content(text.empty() ? "ok" : text)});
   if (command.command == "screenshot") {
     // A comparison that has found differences shows them in a picture of its own.
-    const std::string path = reply.data.value("diffPath", text_at(reply.data, "path"));
-    const std::string bytes = TRY(read_file(path, size_t{64} << 20U));
-    content.push_back({{"type", "image"},
-                       {"mimeType", format_of(bytes) == ImageFormat::png ? "image/png" : "image/jpeg"},
-                       {"data", to_base64(bytes)}});
+    content.push_back(TRY(image_content(reply.data.value("diffPath", text_at(reply.data, "path")))));
+  }
+  for (const std::string& path : strip_paths(reply.data)) {
+    if (const Result<Json> image = image_content(path)) {  // The input has been sent, so the call must not fail now.
+      content.push_back(*image);
+    }
   }
   return content;
 }
@@ -128,7 +146,8 @@ const Json& mcp_tools() {
       family_tool("act",
                   "Act by real touches. Each waits until idle and returns what changed, so do not sleep or look "
                   "again. Not safe to repeat.\n"
-                  "A TARGET is a ref (@7), a whole label, id=login, css=.price or a point (120,300).",
+                  "A TARGET is a ref (@7), a whole label, id=login, css=.price or a point (120,300). --strip adds a "
+                  "picture of the transition.",
                   R"(Words and flags, such as ["Email", "a@example.com", "--enter"])"),
       tool_schema(
           "batch",

@@ -90,6 +90,8 @@ Result<Reply> run_scroll(Session& session, const ScrollCommand& command) {
                              {{"moved", rounded_json(on_axis(axis, scrolled.moved))},
                               {"end", scrolled.at_end || !scrolls},
                               {"measured", scrolled.measured}});
+  // A rest of under half the device's shortest drag is left, since correcting it would overshoot by more.
+  reply.data["precision"] = std::max(1.0, session.device().traits().min_travel / 2);
   if (command.options.quiet) {
     reply.text = reply.text.empty() ? summary : summary + "\n" + reply.text;
   }
@@ -124,7 +126,8 @@ const RegisterVerb scroll_verb([] {
       .options = {target_option("--in", "The scroller, or anything inside it"),
                   target_option("--until", "Go on until this is in view"),
                   {"--to-end", "", "Go on to the end, for up to 30 s"},
-                  quiet_option()},
+                  quiet_option(),
+                  strip_option()},
       .traits = {Trait::sends_input},
       .plan = plan_scroll};
 });

@@ -53,19 +53,19 @@ Result<Work> plan_wait(Arguments& arguments) {
 }
 
 const RegisterVerb wait_verb([] {
-  return Verb{
-      .name = "wait",
-      .family = Family::check,
-      .help_order = 1,
-      .words = {k_target_word},
-      .summary = "Wait until something is on screen, gone, or has a value",
-      .details = k_condition_details,
-      .examples = {"wait Saved", "wait Loading --gone --timeout 30s"},
-      .options = joined({expectation_options(),
-                         {time_option("--timeout", "Give up after this long ({})", 8s), unlisted({"--or-pause"})},
-                         answer_options()}),
-      .traits = {Trait::recorded},
-      .plan = plan_wait};
+  return Verb{.name = "wait",
+              .family = Family::check,
+              .help_order = 1,
+              .words = {k_target_word},
+              .summary = "Wait until something is on screen, gone, or has a value",
+              .details = k_condition_details,
+              .examples = {"wait Saved", "wait Loading --gone --timeout 30s"},
+              .options = joined({expectation_options(),
+                                 {time_option("--timeout", "Give up after this long ({})", 8s),
+                                  unlisted({"--or-pause"}), quiet_option()},
+                                 waiting_options()}),
+              .traits = {Trait::recorded},
+              .plan = plan_wait};
 });
 
 }  // namespace

@@ -12,12 +12,16 @@ Option quiet_option() {
   return omitted_from_history({"--quiet", "", "Do not print what changed"});
 }
 
+Option strip_option() {
+  return omitted_from_history({"--strip", "", "Save one picture of several frames of the transition"});
+}
+
 Options waiting_options() {
   return {{"--no-wait", "", "Do not wait for the screen to be idle"}, settle_option()};
 }
 
 Options answer_options() {
-  return joined({{quiet_option()}, waiting_options()});
+  return joined({{quiet_option(), strip_option()}, waiting_options()});
 }
 
 AnswerOptions read_answer_options(const Arguments& arguments) {

@@ -13,8 +13,9 @@ inline constexpr Millis k_max_gesture_time = 60s;
 Options waiting_options();
 Option settle_option();
 Option quiet_option();
+Option strip_option();
 
-/// `--quiet` and `waiting_options`, for an action.
+/// `--quiet`, `--strip` and `waiting_options`, for an action.
 Options answer_options();
 AnswerOptions read_answer_options(const Arguments& arguments);
 

@@ -1,6 +1,7 @@
 #include "verbs/spec/verb.hpp"
 
 #include "base/text.hpp"
+#include "verbs/spec/filmed_work.hpp"
 
 namespace tapsight {
 namespace {
@@ -138,6 +139,9 @@ Result<Work> plan_verb(Arguments arguments) {
   }
   Work work = TRY(arguments.verb->plan(arguments));
   TRY(arguments.expect_no_words());
+  if (arguments.has("--strip")) {
+    return with_strip(std::move(work), !arguments.has("--no-wait"));
+  }
   return work;
 }
 
