@@ -1,5 +1,7 @@
 option(TAPSIGHT_ANDROID_AGENT "Build the Android agent, if there is a JDK and a dexer" ON)
 
+include(${CMAKE_CURRENT_LIST_DIR}/HomebrewJdk.cmake)
+
 # android_agent(VARIABLE) builds agents/android into a jar with a dex, and gives its path; or nothing, if it cannot.
 # The tools are those that scripts/setup.sh fetches, or else an Android SDK's.
 function(android_agent result)

@@ -98,6 +98,7 @@ TEST(FindBrowser, TakesTheBestThatOtherToolsHaveDownloaded) {
            ".cache/ms-playwright/chromium_headless_shell-1200/chrome-linux/headless_shell",
            ".cache/ms-playwright/chromium-999/chrome-linux/chrome",
            ".cache/ms-playwright/chromium-1200/chrome-linux64/chrome",
+           "Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
            "bin/google-chrome",
        }) {
     const Path program = home / name;

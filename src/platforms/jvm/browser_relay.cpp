@@ -125,7 +125,7 @@ Result<> BrowserRelay::launch_browser(const Path& folder, BrowserSettings settin
   std::error_code ignored;
   std::filesystem::create_directories(folder / k_profiles_folder, ignored);
   settings.extra_flags = {"--block-new-web-contents"};  // The app opens such links in the same WebView.
-  std::unique_ptr<Browser> browser = TRY(Browser::launch(folder, settings));
+  std::unique_ptr<Browser> browser = TRY(Browser::launch(folder, settings, &m_stop));
   if (!Cdp(*browser).call("", "Browser.setDownloadBehavior", {{"behavior", "deny"}}, {after(30s), &m_stop}).ok()) {
     browser->close();
     return browser->launch_failure();

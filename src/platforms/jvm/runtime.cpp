@@ -15,9 +15,13 @@ constexpr int k_min_java_version = 17;
 
 std::vector<std::string> java_candidates(const Environment& environment) {
   const std::string java_home = value_in(environment, "JAVA_HOME");
-  return {java_home.empty() ? "java" : java_home + "/bin/java", "java",
-          "/Applications/Android Studio.app/Contents/jbr/Contents/Home/bin/java", "/opt/android-studio/jbr/bin/java",
-          value_in(environment, "HOME") + "/android-studio/jbr/bin/java"};
+  return {java_home.empty() ? "java" : java_home + "/bin/java",
+          "java",
+          "/Applications/Android Studio.app/Contents/jbr/Contents/Home/bin/java",
+          "/opt/android-studio/jbr/bin/java",
+          value_in(environment, "HOME") + "/android-studio/jbr/bin/java",
+          "/opt/homebrew/opt/openjdk/bin/java",
+          "/usr/local/opt/openjdk/bin/java"};
 }
 
 /// Asks the program itself, which may be a version manager's script. The version is 0 if it does not answer.

@@ -36,6 +36,9 @@ class WebDevice final : public Device,
       m_browser->close();
       return m_browser->launch_failure();
     }
+    if (!m_browser->fallback_note().empty()) {
+      report(Report::Kind::note, m_browser->fallback_note());
+    }
     m_emulation.browser_version = split(text_at(version.result, "product"), '/').back();
     restore_session_cookies(m_cdp, m_folder / k_profiles_folder);
     return download_to(m_folder / "downloads");
@@ -331,8 +334,13 @@ class WebDevice final : public Device,
   }
 
   Result<> start_filming(FrameSink sink) override {
+    const Tab& tab = *TRY(working_tab(m_no_cancel));  // First, since a new tab starts its own screencast for a sink.
     m_frame_sink = std::move(sink);
-    return m_cdp.await(post_screencast(TRY(working_tab(m_no_cancel))->session), {}).check("film the screen");
+    Result<> started = m_cdp.await(post_screencast(tab.session), {}).check("film the screen");
+    if (!started) {
+      stop_filming();
+    }
+    return started;
   }
 
   void stop_filming() override {

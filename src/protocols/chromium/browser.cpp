@@ -89,7 +89,6 @@ bool take_kept_profile(const Path& profile) {
   for (const auto& kept : std::filesystem::directory_iterator(profile.parent_path(), error)) {
     if (kept.is_directory(error)) {
       std::filesystem::rename(kept.path(), profile, error);
-      remove_path(profile.parent_path() / "keep");
       return !error;
     }
   }
@@ -105,15 +104,38 @@ Browser::Browser(Path folder, Fd commands, Fd answers, std::optional<pid_t> chil
       m_child(child),
       m_reader('\0', k_max_cdp_message) {}
 
-Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const BrowserSettings& settings) {
-  const Path program = TRY(find_browser(settings));
+Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const BrowserSettings& settings,
+                                                 const Cancel* cancel) {
+  const Path preferred = TRY(find_browser(settings));
+  Result<std::unique_ptr<Browser>> first = launch_program(preferred, folder, settings, cancel);
+  if (first || !settings.program.empty()) {
+    return first;
+  }
+  std::vector<Path> broken = {preferred};
+  while (cancel == nullptr || !cancel->raised()) {
+    const Result<Path> next = find_browser(settings, broken);
+    if (!next) {
+      break;
+    }
+    if (Result<std::unique_ptr<Browser>> browser = launch_program(*next, folder, settings, cancel)) {
+      (*browser)->m_fallback_note = fmt::format("using {}, since {} failed: {}", display_path(*next),
+                                                display_path(preferred), first.error().message);
+      return browser;
+    }
+    broken.push_back(*next);
+  }
+  return first;
+}
+
+Result<std::unique_ptr<Browser>> Browser::launch_program(const Path& program, const Path& folder,
+                                                         const BrowserSettings& settings, const Cancel* cancel) {
   for (const char* name : {"commands", "answers", "handover"}) {
     TRY(make_named_pipe(folder / name));
   }
-  const Fd browser_commands = open_file(folder / "commands", O_RDONLY | O_NONBLOCK);
+  Fd browser_commands = open_file(folder / "commands", O_RDONLY | O_NONBLOCK);
   Fd commands = open_writing_end(folder / "commands");
   Fd answers = open_file(folder / "answers", O_RDONLY | O_NONBLOCK);
-  const Fd browser_answers = open_file(folder / "answers", O_WRONLY);
+  Fd browser_answers = open_file(folder / "answers", O_WRONLY);
   const Fd log = open_file(folder / "browser.log", O_WRONLY | O_CREAT | O_TRUNC);
   if (!browser_commands || !commands || !answers || !browser_answers || !log) {
     return fail_errno("open the browser's pipes in " + display_path(folder), errno);
@@ -136,7 +158,15 @@ Result<std::unique_ptr<Browser>> Browser::launch(const Path& folder, const Brows
   TRY(write_file(folder / "mode", settings.headed ? "headed" : "headless"));
   const pid_t child = TRY(spawn(launch));
   std::ignore = write_file(folder / "leader", std::to_string(child));
-  return std::make_unique<Browser>(folder, std::move(commands), std::move(answers), child);
+  browser_commands.close();  // Otherwise the browser's exit would not show on the pipes.
+  browser_answers.close();
+  auto browser = std::make_unique<Browser>(folder, std::move(commands), std::move(answers), child);
+  if (!Cdp(*browser).call("", "Browser.getVersion", Json::object(), {after(30s), cancel}).ok()) {
+    browser->close();
+    return browser->launch_failure();
+  }
+  browser->release_profile();  // Only now, so that a kept profile outlasts a browser that does not start.
+  return browser;
 }
 
 std::unique_ptr<Browser> Browser::adopt(const Path& folder) {

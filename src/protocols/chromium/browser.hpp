@@ -14,7 +14,9 @@ namespace tapsight {
 /// browser ends when nobody holds the pipe to it, so a killed daemon leaves none behind.
 class Browser final : public CdpLink {
  public:
-  static Result<std::unique_ptr<Browser>> launch(const Path& folder, const BrowserSettings& settings);
+  /// Returns once a browser answers. Unless the settings name one, each that is installed is tried in turn.
+  static Result<std::unique_ptr<Browser>> launch(const Path& folder, const BrowserSettings& settings,
+                                                 const Cancel* cancel = nullptr);
 
   /// Takes over the browser that another process left in the folder. Null if there is none.
   static std::unique_ptr<Browser> adopt(const Path& folder);
@@ -30,6 +32,9 @@ class Browser final : public CdpLink {
   /// The error for a newly launched browser that does not respond, with the cause from its log.
   Failure launch_failure() const;
 
+  /// For the user, if `launch` passed over a browser: which one, and why.
+  const std::string& fallback_note() const { return m_fallback_note; }
+
   /// Closes the pipe, waits for the browser to end, and removes its profile.
   void close();
 
@@ -43,11 +48,15 @@ class Browser final : public CdpLink {
   void hold_open(Millis max_wait);
 
  private:
+  static Result<std::unique_ptr<Browser>> launch_program(const Path& program, const Path& folder,
+                                                         const BrowserSettings& settings, const Cancel* cancel);
+
   Path m_folder;
   Fd m_commands;
   Fd m_answers;
   std::optional<pid_t> m_child;
   MessageReader m_reader;
+  std::string m_fallback_note;
 };
 
 }  // namespace tapsight

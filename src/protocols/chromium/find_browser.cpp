@@ -54,7 +54,7 @@ std::optional<Path> best_download_in(const Path& folder) {
 
 }  // namespace
 
-Result<Path> find_browser(const BrowserSettings& settings) {
+Result<Path> find_browser(const BrowserSettings& settings, const std::vector<Path>& broken) {
   const std::string folders = value_in(settings.environment, "PATH");
   if (!settings.program.empty()) {
     if (auto found = find_program(settings.program, folders)) {
@@ -65,7 +65,7 @@ Result<Path> find_browser(const BrowserSettings& settings) {
                 "set it to the path of Chromium, Chrome or Edge, or unset it");
   }
   const auto is_usable = [&](const std::optional<Path>& found) {
-    return found && !(settings.headed && is_headless_shell(*found));
+    return found && !(settings.headed && is_headless_shell(*found)) && std::ranges::count(broken, *found) == 0;
   };
   std::optional<Path> snap;
   for (const char* name : k_known_browsers) {
@@ -78,7 +78,7 @@ Result<Path> find_browser(const BrowserSettings& settings) {
   }
   for (const std::string_view name : k_known_browsers) {
     Path in_home = value_in(settings.environment, "HOME") + std::string(name);
-    if (name.starts_with("/Applications/") && find_program(in_home, "")) {
+    if (name.starts_with("/Applications/") && is_usable(find_program(in_home, ""))) {
       return in_home;
     }
   }
@@ -88,7 +88,7 @@ Result<Path> find_browser(const BrowserSettings& settings) {
       return *found;
     }
   }
-  if (snap) {
+  if (snap && is_usable(snap)) {
     return *snap;
   }
   return fail(Code::device_unavailable, "no Chromium, Chrome or Edge was found",

@@ -11,7 +11,8 @@ struct BrowserSettings {
   std::vector<std::string> extra_flags;
 };
 
-/// An installed browser, or else one that Playwright or Puppeteer has downloaded.
-Result<Path> find_browser(const BrowserSettings& settings);
+/// An installed browser, or else one that Playwright or Puppeteer has downloaded. The search passes over those in
+/// `broken`.
+Result<Path> find_browser(const BrowserSettings& settings, const std::vector<Path>& broken = {});
 
 }  // namespace tapsight
