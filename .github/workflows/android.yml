@@ -24,13 +24,7 @@ jobs:
           target: google_apis
           profile: pixel_2
           disable-animations: false
-          script: |
-            build/tapsight android unlock
-            build/tapsight android init
-            build/tapsight doctor --selftest --report report-agent.json
-            build/tapsight run .github/flows/android-settings.flow
-            build/tapsight daemon stop --all
-            TAPSIGHT_ANDROID_AGENT=off build/tapsight doctor --selftest --report report-stock.json
+          script: scripts/prove_android.sh
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -72,6 +72,7 @@ jobs:
           codesign --verify --strict "$(brew --prefix)/bin/tapsight"
           tapsight demo
 
+  # Each step passes over what an earlier attempt has published, so the job can be run again.
   publish:
     needs: smoke-test
     runs-on: ubuntu-24.04
@@ -83,21 +84,35 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: release
-      - name: GitHub
+      - name: Check the secrets before anything is published
         env:
-          GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --notes-file notes.md dist/*
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+          TAP: ${{ vars.HOMEBREW_TAP }}
+          TAP_TOKEN: ${{ secrets.HOMEBREW_TAP_TOKEN }}
+        run: |
+          : "${NPM_TOKEN:?add the secret NPM_TOKEN}"
+          if [ -n "$TAP" ]; then : "${TAP_TOKEN:?add the secret HOMEBREW_TAP_TOKEN}"; fi
       - name: PyPI
-        run: pipx run uv publish --trusted-publishing always dist/*.whl
+        run: pipx run uv publish --trusted-publishing always --check-url https://pypi.org/simple/ dist/*.whl
       - name: npm, with the binaries before the package that needs them
         env:
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
           registry=$(npm config get registry)
           npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-          for package in ./dist/tapsight-{linux,darwin}-*.tgz "./dist/tapsight-${GITHUB_REF_NAME#v}.tgz"; do
-            npm publish "$package"
+          version=${GITHUB_REF_NAME#v}
+          for package in ./dist/tapsight-{linux,darwin}-*.tgz "./dist/tapsight-$version.tgz"; do
+            name=$(basename "$package" "-$version.tgz")
+            if [ "$(npm view "$name@$version" version 2>/dev/null)" != "$version" ]; then npm publish "$package"; fi
           done
+      - name: GitHub
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          gh release view "$GITHUB_REF_NAME" >/dev/null || gh release create "$GITHUB_REF_NAME" --draft --notes-file notes.md
+          gh release upload "$GITHUB_REF_NAME" --clobber dist/*
+          gh release edit "$GITHUB_REF_NAME" --draft=false
       - uses: actions/checkout@v4
         if: vars.HOMEBREW_TAP
         with:
@@ -110,5 +125,6 @@ jobs:
           install -D -m 644 dist/tapsight.rb tap/Formula/tapsight.rb
           cd tap
           git add Formula
+          if git diff --cached --quiet; then exit; fi
           git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" commit -m "tapsight ${GITHUB_REF_NAME#v}"
           git push

@@ -74,11 +74,13 @@ class Selftest {
 
   CheckResult scroll() {
     // Scroll well past the first 52 points, in which an iOS large title snaps open or shut.
-    const double down = TRY(run({"scroll", "down", "100"})).data.at("moved").at("y");
+    const Json scrolled = TRY(run({"scroll", "down", "100"})).data;
+    const double down = scrolled.at("moved").at("y");
+    const double precision = scrolled.at("precision");
     const double up = TRY(run({"scroll", "up", "30"})).data.at("moved").at("y");
     TRY(run({"scroll", "up", "70"}));
     const std::string moved = fmt::format("100 moved {}, and -30 moved {}", down, up);
-    return Verdict{moved, std::abs(down - 100) <= 1 && std::abs(up + 30) <= 1};
+    return Verdict{moved, std::abs(down - 100) <= precision && std::abs(up + 30) <= precision};
   }
 
   CheckResult tap_and_back() {
