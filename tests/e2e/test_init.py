@@ -170,6 +170,7 @@ def test_settings_that_cannot_be_kept_stop_it_before_any_file_changes(project, t
 def test_an_error_in_a_sandbox_gives_the_command_that_cures_it(project, variable, agent):
     done = project.call("ui", env={variable: "1"})
     assert (done.returncode, "'s sandbox keeps" in done.stderr) == (69, True)
+    assert "no pipe" in done.stderr
     assert "may now run outside the sandbox" in project(*done.stderr.split(": tapsight ")[-1].split())
     [file] = [path for path in project.cwd.rglob("*") if path.is_file()]
     assert (file.relative_to(project.cwd).parts[0], '"tapsight' in file.read_text()) == (f".{agent}", True)

@@ -106,6 +106,17 @@ def test_a_long_call_sends_progress_if_it_has_a_token(cold):
         server.terminate()
 
 
+def test_it_promises_neither_batches_nor_read_only_tools_that_write(cold):
+    lines = request(1, "initialize", protocolVersion="2025-03-26") + request(2, "tools/list")
+    hello, listed, listen = map(json.loads, cold("mcp", input=lines + request(3, "subscriptions/listen")).splitlines())
+    assert hello["result"]["protocolVersion"] == "2024-11-05"
+    assert [tool["name"] for tool in listed["result"]["tools"] if tool["annotations"]["readOnlyHint"]] == [
+        "screenshot",
+        "help",
+    ]
+    assert (hello["result"]["capabilities"], listen["error"]["code"]) == ({"tools": {}}, -32601)
+
+
 def test_a_command_cannot_read_the_protocols_input(cold):
     with cold.start("mcp", stdin=subprocess.PIPE) as server:
         server.stdin.write(request(1, "tools/call", name="see", arguments={"command": "ui", "args": ["--from", "-"]}))

@@ -30,6 +30,8 @@ Error blame_sandbox(Error error) {
     error.message =
         fmt::format("{}'s sandbox keeps tapsight from devices and browsers: {}", sandbox->title, error.message);
     error.hint = fmt::format(
+        "an exemption covers only a command line with no other program in it, so use no pipe; if there is no exemption "
+        "yet, "
         "ask the user to run this in their own terminal, and to restart {}: tapsight init --outside-sandbox --agent {}",
         sandbox->title, sandbox->agent);
   }
