@@ -67,7 +67,7 @@ def serving(tls=None):
 def test_a_server_that_wants_a_login_gets_a_hint_that_works(cold, tmp_path):
     cold.env["TAPSIGHT_BROWSER"] = str(write_offline_browser(tmp_path))  # The headless shell just shows the 401's body.
     with serving() as host:
-        assert "USER:PASSWORD@HOST" in cold.refusal("open_failed", "open", f"http://{host}")["hint"]
+        assert "USER:PASSWORD@ before the host" in cold.refusal("open_failed", "open", f"http://{host}")["hint"]
         assert "Welcome" in cold("open", f"http://bo:perch@{host}")
 
 

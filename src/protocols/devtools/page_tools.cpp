@@ -109,7 +109,7 @@ bool is_served_locally(const std::string& url) {
 
 std::string hint_for_load_error(const std::string& error) {
   if (error.find("ERR_INVALID_AUTH_CREDENTIALS") != std::string::npos) {
-    return "the server wants a login (HTTP 401): put it in the address, as in https://USER:PASSWORD@HOST";
+    return "the server wants a login (HTTP 401): put USER:PASSWORD@ before the host in the address";
   }
   if (error.find("ERR_CERT_") != std::string::npos) {
     return "the browser does not trust the server's certificate: use its http:// address, or have this machine trust "
