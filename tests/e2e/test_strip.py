@@ -7,7 +7,7 @@ import json
 import pytest
 from PIL import Image
 
-from harness import until
+from harness import BINARY, until
 from pages import feed
 from test_mcp import request as mcp_request
 
@@ -73,3 +73,9 @@ def test_a_native_strip_begins_before_the_action_and_ends_after_it(request, devi
         image.crop((x - 50, 150, x + 50, 450)).resize((1, 1)) for x in [half_frame, image.width - half_frame]
     )
     assert first.getpixel((0, 0)) > 150 > last.getpixel((0, 0))
+
+
+def test_the_built_in_android_device_is_filmed_from_before_its_first_app(jvm):
+    strip = jvm.data("open", BINARY.parent / "share/tapsight/sample.apk", "--strip")["strip"]
+    image = Image.open(strip["path"]).convert("L")
+    assert image.getpixel((100, 300)) < 20 < image.getpixel((image.width - 20, 300))

@@ -2,6 +2,7 @@
 
 #include "base/base64.hpp"
 #include "base/text.hpp"
+#include "picture/codecs.hpp"
 #include "platforms/frame_poller.hpp"
 #include "platforms/jvm/app_process.hpp"
 #include "platforms/jvm/app_store.hpp"
@@ -134,6 +135,10 @@ class JvmDevice final : public WebViewDevice,
   }
 
   Result<> start_filming(FrameSink sink) override {
+    if (!m_process.runs()) {  // With no app, the screen is black.
+      const Point size = number_pair(text_at(m_conditions, "size"));
+      sink(TRY(encode_image(Image({rounded(size.x), rounded(size.y)}), ImageFormat::jpeg)));
+    }
     // The link is made anew whenever the app has restarted. Meanwhile the last frame stays.
     m_frame_poller.emplace(
         [this, link = std::make_shared<AgentLink>()](const Cancel& stop) -> Result<std::string> {

@@ -66,8 +66,7 @@ final class SettingsCommands {
           case "cmd connectivity airplane-mode"
           -> call.word(2).isEmpty() ? settings.getOrDefault("airplane", "disable") + "d\n":
         change("airplane", unless("disable", call.word(2)));
-      case "cmd location providers" -> mockLocation(call); case "dumpsys location" -> lastMockLocations();
-          case "dumpsys connectivity" -> defaultNetwork();
+      case "cmd location providers" -> mockLocation(call);
           case "appops get" -> settings.containsKey("mock") ? "MOCK_LOCATION: allow\n":
         "No operations.\n";
       case "appops set" -> change("mock", unless("default", call.last()));
@@ -77,6 +76,8 @@ final class SettingsCommands {
               + (settings.containsKey("size") ? "Override size: " + settings.get("size") + "\n": "")
             : change("size", unless("reset", call.word(1)));
       case "dumpsys package" -> permissions();
+      case "dumpsys location" -> lastMockLocations();
+      case "dumpsys connectivity" -> defaultNetwork();
       default -> throw new IllegalArgumentException("Unknown command: " + call.words);
     };
   }
