@@ -55,6 +55,15 @@ std::string AppMap::group_key(const MapAction& action) const {
   return fmt::format("group {} {}", m_states[action.state].screen, action.choice.group);
 }
 
+std::string AppMap::source_key(const MapAction& action) const {
+  return fmt::format("source {} {}", kind_key(action.choice), m_screens[m_states[action.state].screen].route);
+}
+
+/// Names the document that the action is in, whatever its fragment.
+std::string AppMap::section_key(const MapAction& action) const {
+  return "section " + split(m_screens[m_states[action.state].screen].route, '#')[0];
+}
+
 std::string AppMap::action_key(const ScreenChoice& choice, int screen) const {
   return choice.kind == ChoiceKind::link ? choice.key : fmt::format("{} {}", screen, choice.key);
 }
@@ -147,7 +156,13 @@ int AppMap::record(const Survey& survey, const Move& move) {
 
 void AppMap::learn(const MapAction& action, double found) {
   const ScreenChoice& choice = action.choice;
-  for (const std::string& key : {kind_key(choice), group_key(action), "name " + choice.key, "route " + choice.route}) {
+  std::vector<std::string> keys = {source_key(action), group_key(action), "name " + choice.key, "route " + choice.route,
+                                   section_key(action)};
+  // What is expected of a new route is learnt from the first tries on each, and not from the few that have most.
+  if (yield_of(keys[0]).tries < 2) {
+    keys.push_back(kind_key(choice));
+  }
+  for (const std::string& key : keys) {
     Yield& yield = m_yields[key];
     yield.found += found;
     ++yield.tries;
@@ -188,7 +203,13 @@ double AppMap::promise_of(const MapAction& action) const {
   const Yield kind = yield_of(kind_key(choice));
   const double first_guess = k_first_guesses.at(static_cast<size_t>(choice.kind));
   const bool is_judged_alone = choice.kind == ChoiceKind::link || choice.kind == ChoiceKind::scroll;
-  double promise = is_judged_alone ? first_guess : estimate(first_guess, 10, kind.found, kind.tries);
+  const Yield source = yield_of(source_key(action));
+  double promise = first_guess;
+  if (!is_judged_alone) {
+    promise = estimate(estimate(first_guess, 6, kind.found, kind.tries), 3, source.found, source.tries);
+  }
+  // One page with hundreds of links must not take all the time.
+  promise /= m_is_page ? 1 + yield_of(section_key(action)).tries / 6.0 : 1;
   if (choice.kind != ChoiceKind::link || choice.is_data_row) {
     promise = estimate(promise, 1.5, group.found, group.tries) / (1 + std::max(0, group.tries_since_find - 2));
   }

@@ -99,6 +99,8 @@ class AppMap {
   };
 
   std::string group_key(const MapAction& action) const;
+  std::string source_key(const MapAction& action) const;
+  std::string section_key(const MapAction& action) const;
   int identify_row_target(const Survey& survey, const MapAction& action) const;
   int add_state(const Survey& survey, const Move& move, int screen);
   void add_actions(const Survey& survey, int state, int scrolls);

@@ -17,6 +17,9 @@ std::string finding_key(const Json& fault, const Survey& survey) {
   if (rule == "blank" || rule == "error-page") {
     return rule + survey.route + (rule == "blank" ? "" : text_at(fault, "detail"));
   }
+  if (rule == "exception") {  // The end of a message may tell what came before it.
+    return rule + without_digits(cut(text_at(fault, "label"), 80)) + text_at(fault, "detail");
+  }
   return without_digits(fault_key(fault));
 }
 

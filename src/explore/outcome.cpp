@@ -55,7 +55,9 @@ size_t ExploreOutcome::count_differences() const {
 
 std::string ExploreOutcome::heading() const {
   const size_t faults = exploration.findings.size();
-  const std::string fault_count = faults == 0 ? "no faults" : counted(faults, "fault");
+  const auto advice = std::ranges::count_if(exploration.findings, &Finding::is_advice);
+  std::string fault_count = faults == 0 ? "no faults" : counted(faults, "fault");
+  fault_count += advice == 0 ? "" : fmt::format(" ({} of them advice)", advice);
   const std::string took =
       fmt::format("in {} s{}", rounded(seconds(time)), was_interrupted ? ", and was interrupted" : "");
   if (compared) {

@@ -26,7 +26,7 @@ void add_to_structure(Survey& survey, const Screen& screen, const Entry& entry) 
   if (!is_control(entry.role)) {
     return;
   }
-  if (entry.role == Role::tab && node.selected) {
+  if (entry.role == Role::tab && node.selected && !contains_words(survey.layer, label)) {
     survey.layer += " " + label;
   }
   if (!is_in_row) {

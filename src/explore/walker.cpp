@@ -219,7 +219,11 @@ Result<bool> Walker::go_to(const MapAction& action) {
     if (is_at_start || !TRY(play({k_back_step}))) {
       break;
     }
+    const uint64_t before = m_position.survey.content;
     TRY(arrive({.is_return = true}));
+    if (m_position.survey.is_outside && m_position.survey.content == before) {
+      break;
+    }
     if (TRY(follow(way, action))) {
       return true;
     }

@@ -25,6 +25,10 @@ Result<Work> plan_app_state(Arguments& arguments) {
       reply.text += "\nin front is " + quote(app.in_front);
       reply.data["inFront"] = app.in_front;
     }
+    auto* apps = dynamic_cast<Apps*>(&session.device());
+    if (const std::string activity = apps == nullptr ? "" : apps->front_activity(session.cancel()); !activity.empty()) {
+      reply.data["activity"] = activity;
+    }
     return reply;
   };
 }
