@@ -44,6 +44,7 @@ class Backstage:
         self.calls: list[str] = []
         self.backends: set[str] = set()
         self.keyboard_ready_at = math.inf
+        self.banner_end = 0.0
 
     def companion(self, pid: int, call: str, *arguments: Any) -> Any:
         """The fault `die-in` counts down the calls of one name, and the companion dies in the last."""
@@ -121,6 +122,9 @@ class Backstage:
             return {"error": "SpringBoard is not running on the simulator"}
         if sim.wedged:
             return NOTHING
+        if sim.faults.get("turning-reads"):
+            sim.faults["turning-reads"] -= 1
+            return {"error": "Simulator display changed during the operation"}
         if self.pid not in self.has_read:
             self.has_read.add(self.pid)
             time.sleep(sim.faults.get("first-read", 0))
@@ -190,13 +194,14 @@ class Backstage:
         if usage >= 224 and when < self.keyboard_ready_at:
             return
         (self.keys_down.add if down else self.keys_down.discard)(usage)
-        if not down or usage >= 224:
+        if not down or usage >= 224 or when < self.banner_end:
             return
         self.keys.append(sorted(self.keys_down))
         screen = self.sim.screen
         is_french = self.sim.faults.get("french-keyboard")
         if self.keys_down == {COMMAND, 25}:
-            screen.insert(self.sim.pasteboard)
+            screen.insert(self.sim.pasteboard if "pasteboard" in self.sim.permissions else "")
+            self.banner_end = when + 2.65
         elif self.keys_down == {COMMAND, 20 if is_french else 4}:
             screen.tab.evaluate("document.activeElement.select?.()")
         elif self.keys_down == {COMMAND, SHIFT, 82}:

@@ -185,7 +185,7 @@ class Simctl:
             case ["privacy", "reset", "all", _]:
                 sim.permissions.clear()
                 return said()
-            case ["privacy", action, service, _] if service in SERVICES:
+            case ["privacy", action, service, _] if service in SERVICES | {"pasteboard"}:
                 (sim.permissions.add if action == "grant" else sim.permissions.discard)(service)
                 return said()
         return 2, "", f"An error was encountered processing the command (domain=NSPOSIXErrorDomain, code=2): {verb}\n"

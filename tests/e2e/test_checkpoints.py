@@ -215,6 +215,9 @@ def test_a_restore_keeps_the_data_that_it_replaces(request, device):
     undone = phone.data("checkpoint", "restore", backup)["backup"]
     assert (files / "login").read_text() == "personal"
     phone("checkpoint", "restore", undone, "--quiet")
+    phone("checkpoint", "restore", backup, "--quiet")
+    assert (files / "login").read_text() == "personal"
+    phone("checkpoint", "restore", undone, "--quiet")
     assert (files / "login").read_text() == "later"
     (files / "login").unlink()
 

@@ -29,7 +29,11 @@ def new_mac(simulator, tmp_path):
     companion = simulator.env.pop("TAPSIGHT_IDB_COMPANION")
     del simulator.env["TAPSIGHT_WDA_URL"]
     write_script(tmp_path / "0/idb_companion", f'exec {shlex.quote(companion)} "$@"')
-    write_script(tmp_path / "1/package/WebDriverAgentLib/Routing/FBWebServer.m", "[self initScreenshotsBroadcaster];")
+    server = '  [self initScreenshotsBroadcaster];\n  [server setDefaultHeader:@"Access-Control-Allow-Origin"];'
+    write_script(tmp_path / "1/package/WebDriverAgentLib/Routing/FBWebServer.m", server)
+    write_script(
+        tmp_path / "1/package/WebDriverAgentRunner/UITestingUITests.m", "[a configureDefaultKeyboardPreferences];"
+    )
     (tmp_path / "1/package/WebDriverAgent.xcodeproj").mkdir()
     swaps = []
     for index, (name, checksum) in enumerate(PINNED):
@@ -48,7 +52,7 @@ def test_the_first_command_offers_setup_which_can_be_undone(new_mac, tmp_path):
     assert new_mac.data("ios", "setup")["twoFingers"]
     assert set(new_mac.sim.preferences.values()) == {"1"}
     [server] = (tmp_path / "cache").rglob("FBWebServer.m")
-    assert "Broadcaster" not in server.read_text()
+    assert ";" not in server.read_text()
     new_mac("tap", "Dawn")
     new_mac("gesture", "rotate-cw")
     assert new_mac.page("viewer.degrees") == pytest.approx(90, abs=3)
@@ -108,9 +112,12 @@ def test_text_and_passwords_arrive_whole_with_a_french_keyboard(simulator):
     simulator.faults["french-keyboard"] = True
     simulator.show(FORM)
     simulator("fill", "Mail", "maz a1@example.com")
-    simulator("fill", "Password", "qwam@12.z")
+    simulator.sim.pasteboard = "the user's"
+    simulator.page("word.onkeydown = (event) => clicks.push(event.key)")
+    simulator("fill", "Password", "qwam@12.z", "--enter")
+    assert "Enter" in simulator.page("clicks")
     assert simulator.page("[mail.value, word.value]") == ["maz a1@example.com", "qwam@12.z"]
-    assert simulator.sim.pasteboard == ""
+    assert simulator.sim.pasteboard == "the user's"
 
 
 def test_a_field_is_filled_with_no_sign_of_the_focus(simulator):
@@ -131,6 +138,11 @@ def test_a_tap_that_turns_the_screen_has_arrived_but_a_swipe_may_not_have(simula
     simulator.faults["display-changes"] = True
     assert "Liked 11" in simulator("tap", "Like 10")
     simulator.refusal("outcome_unknown", "swipe", "up", status=75)
+
+
+def test_a_read_is_repeated_while_the_screen_turns(simulator):
+    simulator.faults["turning-reads"] = 2
+    assert "Like 10" in simulator("ui")
 
 
 def test_notifications_and_the_camera_can_be_granted(simulator):

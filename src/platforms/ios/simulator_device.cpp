@@ -42,7 +42,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
         m_companion(m_simctl, context().environment, context().folder, context().sockets / "companion.sock",
                     [this](const Cancel& cancel) { return check_boot(cancel); }),
         m_screen(m_companion, value_in(context().environment, "TAPSIGHT_IOS_READER") == "bridge"),
-        m_keyboard(m_simctl, m_companion),
+        m_keyboard(m_simctl, m_companion, front_app),
         m_runner(std::move(runner)),
         m_own_runner(m_simctl, context().environment, context().folder),
         m_log(context().folder),
@@ -287,7 +287,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
     m_log.close();
     m_front_process = 0;
     m_springboard = 0;
-    m_keyboard.forget_boot();
+    m_keyboard.forget_attachment();
     m_own_runner.stop();
   }
 
@@ -446,6 +446,7 @@ class SimulatorDevice final : public IosDevice, public HitTester, public StateCo
   /// aimed at.
   Result<Runner> start_own_runner(const Cancel& cancel) {
     const Json before = TRY(read_screen(cancel));
+    m_keyboard.forget_attachment();
     Runner runner = TRY(m_own_runner.start(cancel));
     if (front_app != k_springboard) {
       TRY(launch(front_app, {}, {}, cancel));

@@ -13,6 +13,8 @@ constexpr int k_dvorak_v_key = 55;
 constexpr Millis k_attach_time = 300ms;
 /// How long a paste is given to read the pasteboard, before the next part of the text replaces it.
 constexpr Millis k_paste_time = 300ms;
+/// iOS drops all keys while its "Pasted from" banner shows.
+constexpr Millis k_paste_banner_time = 3s;
 
 }  // namespace
 
@@ -21,11 +23,6 @@ Result<KeyboardLayout> SimulatorKeyboard::layout(const Cancel& cancel) {
     m_layout = TRY(read_keyboard_layout(m_simctl, cancel));
   }
   return *m_layout;
-}
-
-void SimulatorKeyboard::forget_boot() {
-  m_layout.reset();
-  m_is_attached = false;
 }
 
 Result<> SimulatorKeyboard::type(std::string_view text, const Cancel& cancel) {
@@ -52,9 +49,15 @@ Result<> SimulatorKeyboard::type(std::string_view text, const Cancel& cancel) {
 
 Result<> SimulatorKeyboard::paste(std::string_view text, const Cancel& cancel) {
   const int key = TRY(layout(cancel)) == KeyboardLayout::dvorak ? k_dvorak_v_key : k_v_key;
-  m_has_copied = true;
+  // Without this permission, iOS asks the user or ignores the paste. An app of the system's does not need it.
+  TRY(m_simctl.attempt("privacy", {"grant", "pasteboard", m_front_app}, cancel));
+  if (std::string held = TRY(m_simctl.run("pbpaste", {}, cancel)); !m_users_pasteboard || held != m_pasted) {
+    m_users_pasteboard = std::move(held);
+  }
+  m_pasted = text;
   TRY(m_simctl.set_pasteboard(text, cancel));
   TRY(press_chords({{{k_command_key}, key}}, cancel));
+  m_banner_end = after(k_paste_banner_time);
   cancel.wait_until(after(k_paste_time));
   return {};
 }
@@ -70,7 +73,9 @@ Result<> SimulatorKeyboard::press(Key key, const Cancel& cancel) {
 
 // A simulator that was booted with no window has no hardware keyboard, and then loses Shift and Command.
 Result<> SimulatorKeyboard::attach(const Cancel& cancel) {
-  TRY(m_companion.call(idb::CompanionService::setting, hardware_keyboard_request(), cancel));
+  for (const bool attached : {false, true}) {  // CoreSimulator ignores a request that repeats its last one.
+    TRY(m_companion.call(idb::CompanionService::setting, hardware_keyboard_request(attached), cancel));
+  }
   TRY(cancel.sleep(k_attach_time));
   m_is_attached = true;
   return {};
@@ -80,12 +85,14 @@ Result<> SimulatorKeyboard::press_chords(const std::vector<Chord>& chords, const
   if (!m_is_attached && std::ranges::any_of(chords, [](const Chord& chord) { return !chord.modifiers.empty(); })) {
     TRY(attach(cancel));
   }
+  TRY(cancel.sleep(time_left(m_banner_end)));
   return m_companion.play(chord_script(chords), cancel);
 }
 
 void SimulatorKeyboard::clear_clipboard() {
-  if (std::exchange(m_has_copied, false)) {
-    std::ignore = m_simctl.set_pasteboard("", Cancel());
+  if (const std::optional<std::string> earlier = std::exchange(m_users_pasteboard, std::nullopt)) {
+    m_pasted.clear();
+    std::ignore = m_simctl.set_pasteboard(*earlier, Cancel());
   }
 }
 

@@ -94,9 +94,14 @@ Result<Reply> save_checkpoint(Session& session, const Path& folder, const std::s
       {{"path", folder}, {"leftOut", saved.left_out}}};
 }
 
-/// Saves the data that restoring `checkpoint` is about to replace. Each app on each device has one such backup.
+/// Saves the data that restoring `checkpoint` is about to replace. Each app on each device has a first backup, which
+/// is most likely the user's own data and stays until it is deleted, and a latest one.
 Result<Reply> back_up_app(Session& session, StateControl& device, const std::string& app, const Path& checkpoint) {
   std::string name = fmt::format("before-restore-{:06x}", hash_text(device.lasting_id() + " " + app) & 0xFFFFFFU);
+  put_back_replaced_checkpoint(checkpoint.parent_path() / name);
+  if (std::error_code ignored; std::filesystem::exists(checkpoint.parent_path() / name, ignored)) {
+    name += "-latest";
+  }
   if (checkpoint.filename() == name) {
     name += "-undone";
   }

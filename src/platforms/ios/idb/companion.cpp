@@ -28,6 +28,9 @@ constexpr Millis k_input_lead_time = 100ms;
 /// Under Xcode 27, a companion pauses this long: an older one after each event, and a newer one after each call.
 constexpr Millis k_pause_after_event = 80ms;
 
+/// A newer companion fails any call while the screen turns.
+constexpr Millis k_max_turn_time = 3s;
+
 constexpr int k_first_modifier_key = 224;
 
 /// A newer companion fails a call with this if the screen turns after a finger has landed, and lifts that finger. A tap
@@ -177,17 +180,23 @@ Result<GrpcReply> Companion::take_checked_reply() {
 }
 
 Result<GrpcReply> Companion::ask(const std::string& rpc, const std::string& request, const Cancel& cancel) {
-  for (int attempt = 1;; ++attempt) {
+  const Instant turn_deadline = after(k_max_turn_time);
+  for (int deaths = 0;;) {
     TRY(connect(cancel));
     const Io io = call_companion(*m_channel, rpc, request, after(k_companion_timeout), cancel);
     if (io == Io::done) {
-      return take_checked_reply();
+      GrpcReply reply = TRY(take_checked_reply());
+      if (!RE2::PartialMatch(reply.error_text, "display (?:changed|is still changing)") || passed(turn_deadline)) {
+        return reply;
+      }
+      TRY(cancel.sleep(50ms));
+      continue;
     }
     if (io == Io::cancelled) {
       return fail(Code::cancelled, "cancelled");
     }
     stop();
-    if (io != Io::closed || attempt == 2) {
+    if (io != Io::closed || ++deaths == 2) {
       return fail(Code::device_unavailable,
                   io == Io::closed ? "idb_companion died twice in a row" : "idb_companion gave no answer",
                   "try again; its log is " + display_path(m_folder / "companion.log"));

@@ -102,10 +102,10 @@ std::string set_orientation_request(Orientation orientation) {
   return ProtoWriter().number(idb::SetOrientationRequest::orientation, value).bytes();
 }
 
-std::string hardware_keyboard_request() {
+std::string hardware_keyboard_request(bool attached) {
   namespace field = idb::SettingRequest;
   return ProtoWriter()
-      .nested(field::hardwareKeyboard, ProtoWriter().number(field::HardwareKeyboard::enabled, 1))
+      .nested(field::hardwareKeyboard, ProtoWriter().number(field::HardwareKeyboard::enabled, attached ? 1 : 0))
       .bytes();
 }
 

@@ -13,7 +13,7 @@ namespace tapsight {
 /// Asks for the whole tree, or for the element at a point. `use_bridge` selects the reader inside the simulator.
 std::string accessibility_request(std::optional<Point> point, bool use_bridge);
 std::string set_orientation_request(Orientation orientation);
-std::string hardware_keyboard_request();
+std::string hardware_keyboard_request(bool attached);
 
 /// The permissions that simctl cannot change.
 enum class CompanionPermission { camera, notifications };

@@ -29,14 +29,21 @@ std::vector<std::string> xcodebuild_command(const char* action, const Path& tool
           "COMPILER_INDEX_STORE_ENABLE=NO"};
 }
 
-/// WebDriverAgent would stream the screen to any host that asks, and has no setting that turns this off.
-Result<> remove_screen_stream(const Path& tool) {
-  const Path file = tool / "package/WebDriverAgentLib/Routing/FBWebServer.m";
-  std::string source = TRY(read_file(file, size_t{1} << 20U));
-  if (!RE2::Replace(&source, R"(\[self initScreenshotsBroadcaster\];)", "")) {
-    return fail(Code::device_unavailable, "WebDriverAgent's source is not the one that was expected");
+/// Takes out what WebDriverAgent has no setting for. It would stream the screen to any host, let any web page read its
+/// answers, and turn off the simulator's autocorrection for good.
+Result<> remove_unwanted_calls(const Path& tool) {
+  constexpr const char* k_server = "WebDriverAgentLib/Routing/FBWebServer.m";
+  for (const auto& [name, call] :
+       {std::pair{k_server, "initScreenshotsBroadcaster"}, std::pair{k_server, "Access-Control-Allow-Origin"},
+        std::pair{"WebDriverAgentRunner/UITestingUITests.m", "configureDefaultKeyboardPreferences"}}) {
+    const Path file = tool / "package" / name;
+    std::string source = TRY(read_file(file, size_t{1} << 20U));
+    if (!RE2::Replace(&source, fmt::format(R"((?m)^ *\[.*{}.*\];$)", call), "")) {
+      return fail(Code::device_unavailable, "WebDriverAgent's source is not the one that was expected");
+    }
+    TRY(write_file(file, source));
   }
-  return write_file(file, source);
+  return {};
 }
 
 std::string first_build_error(const std::string& output) {
@@ -47,7 +54,7 @@ std::string first_build_error(const std::string& output) {
 }  // namespace
 
 Result<> build_own_runner(const Environment& environment, const Cancel& cancel) {
-  const Path tool = TRY(install_tool(k_pinned_runner, environment, cancel, remove_screen_stream));
+  const Path tool = TRY(install_tool(k_pinned_runner, environment, cancel, remove_unwanted_calls));
   remove_path(tool / "built");
   const ProcessResult built =
       TRY(Xcode(environment)
