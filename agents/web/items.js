@@ -88,6 +88,7 @@ function collapseSingleText(item) {
   const { node, children } = item;
   if (children.length !== 1 || !children[0].lastFragment) return;
   if (node.role || node.clickable || node.position || item.floats || item.cells || item.marker) return;
+  if (node.consumesDrags) return; // A scroll must keep clear of its whole box.
   const text = children[0];
   node.role = text.node.role;
   node.label = text.node.label;

@@ -1,5 +1,6 @@
 // What a finger can scroll, and how far.
 
+import { selfAndAncestors } from "./flat_tree.js";
 import { styleOf } from "./styles.js";
 
 /** @import { Point } from "./boxes.js" */
@@ -28,13 +29,27 @@ function positionFrom(offset, limit, style) {
   return position;
 }
 
+/** @type {(element: Element) => ("x" | "y")[]} A chat is often drawn upside down, so that it starts at its end. */
+function mirroredAxes(element) {
+  const matrix = new DOMMatrix();
+  for (const { transform, scale, rotate } of selfAndAncestors(element).map(styleOf)) {
+    if (transform !== "none") matrix.multiplySelf(new DOMMatrix(transform));
+    if (scale !== "none") matrix.scaleSelf(...scale.split(" ").map(Number));
+    if (rotate === "180deg") matrix.scaleSelf(-1);
+  }
+  return /** @type {const} */ (["x", "y"]).filter((axis) => (axis === "x" ? matrix.a : matrix.d) < -0.01);
+}
+
 /** @type {(element: Element, style: Style) => Position | undefined} */
 export function scrollPosition(element, style) {
   const limit = { x: 0, y: 0 };
   if (scrollsByTouch(style.overflowX)) limit.x = element.scrollWidth - element.clientWidth;
   if (scrollsByTouch(style.overflowY)) limit.y = element.scrollHeight - element.clientHeight;
   if (limit.x === 0 && limit.y === 0) return undefined;
-  return positionFrom({ x: element.scrollLeft, y: element.scrollTop }, limit, style);
+  const position = positionFrom({ x: element.scrollLeft, y: element.scrollTop }, limit, style);
+  if (!position) return undefined;
+  for (const axis of mirroredAxes(element)) position.offset[axis] = position.limit[axis] - position.offset[axis];
+  return position;
 }
 
 /** @type {() => Element} The element whose `overflow` applies to the viewport instead of itself. */

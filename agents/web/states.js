@@ -167,8 +167,22 @@ export function addStates(node, element, role) {
   if (inputType === "file") node.isFileInput = true;
   if (role === "textbox") node.hasSelection = element.matches(":focus") && String(getSelection()) !== "";
   if (isPasswordField(element)) node.password = true;
-  if (element instanceof HTMLSelectElement && role === "combobox")
-    node.options = [...element.options]
-      .filter((option) => !option.matches(":disabled, [hidden]"))
-      .map(({ label }) => label);
+  if (element instanceof HTMLSelectElement && role === "combobox") node.options = [...optionNames(element).values()];
+}
+
+/** @type {(select: HTMLSelectElement) => Map<HTMLOptionElement, string>} The options on offer. Equal labels get their group or their number. */
+export function optionNames(select) {
+  const offered = [...select.options].filter((option) => !option.matches(":disabled, [hidden]"));
+  /** @type {Map<string, HTMLOptionElement[]>} */
+  const byLabel = new Map();
+  for (const option of offered) {
+    if (!byLabel.get(option.label)?.push(option)) byLabel.set(option.label, [option]);
+  }
+  const names = new Map(offered.map((option) => [option, option.label]));
+  for (const twins of [...byLabel.values()].filter((options) => options.length > 1)) {
+    const groups = twins.map((option) => option.closest("optgroup")?.label);
+    const areGroupsDistinct = groups.every(Boolean) && new Set(groups).size === twins.length;
+    twins.forEach((option, i) => names.set(option, `${option.label} (${areGroupsDistinct ? groups[i] : i + 1})`));
+  }
+  return names;
 }

@@ -15,7 +15,7 @@ const PROPERTIES = /** @type {const} */ ([
   "contentVisibility", "counterIncrement", "counterReset", "counterSet", "cursor", "direction", "display", "fill",
   "filter", "flexDirection", "float", "fontFamily", "fontSize", "fontWeight", "listStyleImage", "listStylePosition",
   "listStyleType", "maskImage", "mixBlendMode", "opacity", "order", "overflow", "overflowX", "overflowY", "pointerEvents",
-  "position", "scrollSnapAlign", "scrollSnapType", "stroke", "textDecorationLine", "textOverflow", "textShadow",
+  "position", "rotate", "scale", "scrollSnapAlign", "scrollSnapType", "stroke", "textDecorationLine", "textOverflow", "textShadow",
   "textTransform", "touchAction", "transform", "transformStyle", "translate", "verticalAlign", "visibility",
   "webkitLineClamp", "webkitTextFillColor", "webkitTextSecurity", "webkitTextStrokeWidth", "zIndex",
 ]);

@@ -8,7 +8,7 @@ import { documentId } from "./read.js";
 import { noteInputTime } from "./repetition.js";
 import { noteActivity } from "./settle.js";
 import { sourceOf } from "./source.js";
-import { DATE_FORMATS, isPasswordField, shownValue } from "./states.js";
+import { DATE_FORMATS, isPasswordField, optionNames, shownValue } from "./states.js";
 import { storageTools } from "./storage.js";
 
 /** @typedef {{handle: number, css: string}} ElementQuery */
@@ -133,10 +133,22 @@ const tools = {
 
   options: (_, element) => {
     const select = controlOf(element, "select");
-    return {
-      options:
-        select instanceof HTMLSelectElement ? [...select.options].map(({ label, value }) => ({ label, value })) : [],
-    };
+    if (!(select instanceof HTMLSelectElement)) return { options: [] };
+    const names = optionNames(select);
+    const options = [...select.options].map((option) => ({
+      label: names.get(option) ?? option.label,
+      value: option.value,
+    }));
+    return { options, selected: options[select.selectedIndex]?.label };
+  },
+
+  // It sends no event. The list then opens at that option, and the keys that follow make the choice.
+  preselect: ({ index }, element) => {
+    const select = controlOf(element, "select");
+    if (!(select instanceof HTMLSelectElement)) return { moved: false };
+    const option = [...optionNames(select).keys()][index];
+    if (option) option.selected = true;
+    return { moved: option !== undefined };
   },
 
   date: ({ date }, element) => {

@@ -170,12 +170,28 @@ Result<Found> check_proof(Session& session, Found found, const Target& target, c
   }
 }
 
+/// Of several matches, keeps one if the verb can use only that, as `fill` can use a field and not a link of its name.
+/// A disabled or read-only match may be the one that was meant, so it leaves the target ambiguous.
+void keep_only_usable(Matches& matches, const AimOptions& options) {
+  std::vector<Entry> usable;
+  std::ranges::copy_if(matches.entries, std::back_inserter(usable), [&](const Entry& entry) {
+    const Result<Entry> control = options.refine(matches.view.screen, entry);
+    return control || control.error().code != Code::no_focus || entry.role == Role::select;
+  });
+  if (usable.size() == 1) {
+    matches.entries = std::move(usable);
+  }
+}
+
 /// Makes one attempt to aim, and creates `proof` unless the caller has supplied one.
 Result<Found> aim_once(Session& session, const Target& target, const AimOptions& options, std::optional<Proof>& proof,
                        Proof::Waiting waiting = Proof::Waiting::no) {
   Matches matches = TRY(find_matches(session, target, k_aim_timeout));
   if (target.kind == Target::Kind::point && !options.refine) {
     return aim_at_point(session, std::move(matches), target);
+  }
+  if (options.refine && matches.entries.size() > 1) {
+    keep_only_usable(matches, options);
   }
   Found found = TRY(expect_one_match(session, std::move(matches), target));
   if (!proof && !options.may_be_disabled) {

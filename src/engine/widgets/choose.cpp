@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "engine/act/page_forms.hpp"
 #include "engine/act/seek.hpp"
 #include "engine/widgets/chosen.hpp"
 #include "engine/widgets/option_names.hpp"
@@ -22,17 +23,56 @@ namespace {
 Result<size_t> option_index(const std::vector<std::string>& options, const Choice& choice, const std::string& picker,
                             const std::string& listed) {
   const std::string& wanted = choice.label;
+  const auto several = [&](std::vector<std::string> names) {
+    return fail(Code::ambiguous, fmt::format("{} has several options {}", picker, quote(wanted)),
+                "name one of " + option_list({.options = std::move(names)}));
+  };
+  const auto options_that = [&](const auto& is_match) {
+    std::vector<std::string> names;
+    std::ranges::copy_if(options, std::back_inserter(names), is_match);
+    return names;
+  };
   for (const bool loosely : {false, true}) {
-    const auto is_match = [&](const std::string& option) { return is_wanted_text(choice, option, loosely); };
-    if (std::ranges::count_if(options, is_match) > 1) {
-      return fail(Code::ambiguous, fmt::format("{} has several options {}", picker, quote(wanted)),
-                  "tap it, then use button down and button enter");
+    const auto matches =
+        options_that([&](const std::string& option) { return is_wanted_text(choice, option, loosely); });
+    if (matches.size() > 1) {
+      return several(matches);
     }
-    if (const auto found = std::ranges::find_if(options, is_match); found != options.end()) {
-      return found - options.begin();
+    if (!matches.empty()) {
+      return std::ranges::find(options, matches[0]) - options.begin();
     }
   }
+  // Options with one label are named with their group, as "Portland (Maine)" is.
+  if (const auto twins = options_that([&](const std::string& option) { return option.starts_with(wanted + " ("); });
+      twins.size() > 1) {
+    return several(twins);
+  }
   return fail(Code::not_found, fmt::format("{} has no option {}", picker, quote(wanted)), "it offers " + listed);
+}
+
+/// In the open list of a `<select>`. A key takes a frame, so for a far option the list is opened again just above it.
+Result<> highlight_option(Session& session, const Screen& screen, const Entry& select, size_t index) {
+  constexpr size_t k_max_key_presses = 30;
+  const Node& node = screen.node(select);
+  if (index > k_max_key_presses && dynamic_cast<LocalBrowser*>(&session.device()) != nullptr) {
+    TRY(session.press(Key::escape));
+    TRY(change_page(session, "preselect", {node.handle}, {{"index", index - 1}}));
+    TRY(session.touch(press_path({select.tap})));
+    const View view = TRY(session.look({.max_wait = k_aim_timeout, .after_input = true}));
+    const Entry* same = view.screen.entry_with_uid(select.uid);
+    if (same == nullptr || !view.screen.node(*same).focused || view.screen.node(*same).options != node.options) {
+      return fail(Code::stale_ref, entry_name(screen, select) + " changed as it opened",
+                  "see what it holds: tapsight ui");
+    }
+    if (view.screen.node(*same).value == node.options[index - 1]) {
+      return session.press(Key::down);
+    }
+  }
+  TRY(session.press(Key::move_home));
+  for (size_t step = 0; step < index; ++step) {
+    TRY(session.press(Key::down));
+  }
+  return {};
 }
 
 /// Chooses with the arrow keys, because the browser draws a `<select>`'s list outside the page, where no touch reaches.
@@ -54,14 +94,13 @@ Result<Entered> choose_by_keys(Session& session, const Found& found, const Choic
     TRY(session.press(Key::escape));
     return fail(Code::stale_ref, found.name() + " changed its options as it opened", "run the same command again");
   }
-  TRY(session.press(Key::move_home));
-  for (size_t step = 0; step < index; ++step) {
-    TRY(session.press(Key::down));
-  }
+  TRY(highlight_option(session, view.screen, *opened, index));
   TRY(session.press(Key::enter));
   view = TRY(picker.finish({}));
   const std::optional<Found> same = follow_widget(view, found);
-  if (same && same->node().value != wanted) {
+  // A value does not have the group that tells two options apart.
+  if (same && same->node().value != wanted &&
+      text_at(TRY(query_page(session, "options", {same->node().handle}, Json::object())), "selected") != wanted) {
     return fail(Code::text_mismatch,
                 fmt::format("{} shows {}, not {}", found.name(), quote(same->node().value), quote(wanted)),
                 "tapsight ui");

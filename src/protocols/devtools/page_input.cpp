@@ -16,6 +16,7 @@ constexpr int k_shortcut_modifier = 2;
 #endif
 
 constexpr Millis k_min_press_time = 20ms;
+constexpr Millis k_long_press_time = 500ms;
 
 /// Text of more bytes than this is inserted in one piece, like a keyboard's word suggestion.
 constexpr size_t k_max_key_by_key_length = 500;
@@ -115,6 +116,7 @@ Result<> PageInput::touch(const TouchPath& path) {
   }
   int last_id = 0;
   size_t fingers_down = 0;
+  bool has_moved_yet = false;
   for (TouchEvent& event : touch_events(path)) {
     // A touchEnd with no points lifts all fingers, so it lists points only if other fingers stay down.
     const bool lifts = event.phase == TouchEvent::Phase::up;
@@ -134,6 +136,12 @@ Result<> PageInput::touch(const TouchPath& path) {
                            status == CdpReply::Status::cancelled ? Sent::yes : Sent::unknown);
       }
     }
+    const bool moves_after_long_press = event.phase == TouchEvent::Phase::move && !std::exchange(has_moved_yet, true) &&
+                                        event.at >= k_long_press_time && path.strokes.size() == 1 && path.lands &&
+                                        path.lifts;
+    if (moves_after_long_press && m_tabs.is_own_browser() && ask_agent("holdsDraggable()").value_or(false)) {
+      return drag_and_drop(path.strokes[0], start);
+    }
     if (checks_target && ask_agent("wouldTapMiss()").value_or(false)) {
       const bool has_moved = ask_agent("hasTargetMoved()").value_or(true);
       cancel_touches(m_cdp, m_tab);
@@ -150,6 +158,26 @@ Result<> PageInput::touch(const TouchPath& path) {
                          touch_params(event, m_tab.zoom, first_timestamp + seconds(event.at)));
   }
   return await_delivery(last_id, "touch the screen");
+}
+
+/// As on a phone, the touch is cancelled and the page gets drag events. The browser makes those only for a mouse.
+Result<> PageInput::drag_and_drop(const Stroke& stroke, Instant start) {
+  cancel_touches(m_cdp, m_tab);
+  const auto send = [&](const char* type, Point point) {
+    const Json params = {{"type", type}, {"x", point.x / m_tab.zoom}, {"y", point.y / m_tab.zoom}, {"button", "left"}};
+    return await_delivery(m_cdp.post(m_tab.session, "Input.dispatchMouseEvent", params), "drag");
+  };
+  Result<> dragged = send("mousePressed", stroke.front().point);
+  for (auto step = stroke.begin(); dragged && step != stroke.end(); ++step) {
+    m_cdp.listen({start + step->at, &m_cancel});
+    dragged = send("mouseMoved", step->point);
+  }
+  if (!dragged) {
+    m_cdp.post(m_tab.session, "Input.cancelDragging");
+    std::ignore = send("mouseReleased", {-1, -1});
+    return dragged;
+  }
+  return send("mouseReleased", stroke.back().point);
 }
 
 int PageInput::post_key(const KeyStroke& stroke) {

@@ -22,6 +22,7 @@ class PageInput {
  private:
   /// Evaluates a boolean call on the page agent. Empty if the page does not respond.
   std::optional<bool> ask_agent(std::string_view expression);
+  Result<> drag_and_drop(const Stroke& stroke, Instant start);
   int post_key(const KeyStroke& stroke);
   Result<> await_delivery(int id, std::string_view action);
 

@@ -34,10 +34,12 @@ class Batch {
   Batch(const Arguments& arguments, Host& host, std::string device)
       : m_arguments(arguments), m_host(host), m_device(std::move(device)) {}
 
-  /// Runs step `number` of `count`, and returns whether it passed.
+  /// Runs step `number` of `count`, and returns whether the next one may follow.
   bool run_step(const FlowStep& step, size_t number, size_t count) {
     const Result<Reply> reply = run_command(step);
     m_steps.push_back({{"line", step.line}, {"ok", reply.has_value()}});
+    // `find` is a question, and no later step depends on its answer. The batch still fails in the end.
+    const bool is_empty_search = !reply && step.words[0] == "find" && reply.error().code == Code::not_found;
     if (reply) {
       m_steps.back()["data"] = reply->data;
       // Report a toggled checkbox now: if a later step submits the form, the final difference will not show it.
@@ -52,7 +54,7 @@ class Batch {
     append_line(m_error_lines,
                 fmt::format("step {} of {} ({}): {}", number, count, escape(step.words[0]), reply.error().message));
     m_first_error = m_first_error.value_or(reply.error());
-    return false;
+    return is_empty_search;
   }
 
   Result<Reply> finish(size_t count) {
@@ -74,7 +76,7 @@ class Batch {
     }
     Error error = m_first_error ? *m_first_error : diff.error();
     error.message =
-        m_first_error ? m_error_lines + describe_progress(count, done) : "all steps ran, and then: " + error.message;
+        m_first_error ? m_error_lines + describe_progress(count) : "all steps ran, and then: " + error.message;
     error.message += answers;
     error.sent = m_sent;
     error.data = json_line(data);
@@ -82,7 +84,8 @@ class Batch {
   }
 
  private:
-  std::string describe_progress(size_t count, ptrdiff_t done) const {
+  std::string describe_progress(size_t count) const {
+    const size_t done = m_steps.size() - 1;
     if (m_steps.size() == count) {
       return count == 1 ? "" : "\nthe other steps ran";
     }
@@ -160,24 +163,24 @@ Result<Reply> run_batch(Arguments& arguments, Host& host) {
 }
 
 const RegisterVerb batch_verb([] {
-  return Verb{
-      .name = "batch",
-      .family = Family::record,
-      .help_order = 1,
-      .words = {{"STEP..."}},
-      .summary = "Run several commands in one call, and print one difference",
-      .details =
-          "All steps are checked first. Each waits for the screen to be idle, and the first that fails ends the batch.",
-      .examples = {R"(batch 'fill Email a@example.com' 'tap "Sign in"' 'assert Welcome')"},
-      .options = {{"--file", "FILE", "Take the steps from a flow file"},
-                  {"--stdin", "", "Take them from standard input, one per line"},
-                  variable_option(),
-                  {"--continue-on-error", "", "Run the later steps too"},
-                  time_option("--wait-timeout", "Wait this long for each target to be ready ({})"),
-                  {"--verbose", "", "Print each step's own answer"},
-                  {"--quiet", "", "Do not print what changed"}},
-      .traits = {Trait::runs_steps, Trait::own_mcp_tool},
-      .run_in_client = run_batch};
+  return Verb{.name = "batch",
+              .family = Family::record,
+              .help_order = 1,
+              .words = {{"STEP..."}},
+              .summary = "Run several commands in one call, and print one difference",
+              .details =
+                  "All steps are checked first. Each waits for the screen to be idle, and the first that fails ends "
+                  "the batch.\nAfter a find with no match, the other steps run before it fails.",
+              .examples = {R"(batch 'fill Email a@example.com' 'tap "Sign in"' 'assert Welcome')"},
+              .options = {{"--file", "FILE", "Take the steps from a flow file"},
+                          {"--stdin", "", "Take them from standard input, one per line"},
+                          variable_option(),
+                          {"--continue-on-error", "", "Run the later steps too"},
+                          time_option("--wait-timeout", "Wait this long for each target to be ready ({})"),
+                          {"--verbose", "", "Print each step's own answer"},
+                          {"--quiet", "", "Do not print what changed"}},
+              .traits = {Trait::runs_steps, Trait::own_mcp_tool},
+              .run_in_client = run_batch};
 });
 
 }  // namespace

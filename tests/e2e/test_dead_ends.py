@@ -1,0 +1,66 @@
+"""Pages on which a user can go on, and so must a command."""
+
+import pytest
+
+MESSAGES = "".join(f"<p onclick='clicks.push({n})' style='padding: 20px'>Message {n}</p>" for n in range(40, 0, -1))
+
+
+@pytest.mark.parametrize("flip", ["transform: scaleY(-1)", "scale: 1 -1", "rotate: 180deg"])
+def test_a_list_that_is_drawn_upside_down_scrolls_the_way_it_looks(phone, flip):
+    style = f"<style>div {{ height: 800px; overflow: auto }} div, p {{ {flip} }}</style>"
+    assert "more above" in phone.show(f"{style}<div>{MESSAGES}</div>")
+    assert phone.data("scroll", "up", 300)["moved"]["y"] == -300
+    phone("tap", "Message 5")
+    assert 5 in phone.page("clicks")
+
+
+def test_a_scroll_starts_beside_an_editor_that_keeps_every_touch(phone):
+    phone.show("<div style='margin: 16px; height: 1500px; touch-action: none'>An editor</div><button>Commit</button>")
+    phone("tap", "Commit")
+    assert phone.page("clicks") == ["Commit"]
+
+
+def test_a_draggable_card_is_dropped_only_after_a_long_press(phone):
+    phone.show(
+        """<p id=card draggable=true style='padding: 30px' ondragstart="event.dataTransfer.setData('text', 'fence')">Fence</p>
+        <h2 style='padding: 90px' ondragover='event.preventDefault()' ondrop="clicks.push(event.dataTransfer.getData('text'))">Done</h2>"""
+    )
+    phone("drag", "Fence", "Done", "--hold", "0s", "--duration", "100ms")
+    assert phone.page("clicks") == []
+    phone("drag", "Fence", "Done")
+    assert phone.page("clicks") == ["fence"]
+
+
+def test_options_with_one_label_are_told_apart(phone):
+    phone.show(
+        """<label>Town <select id=town><option>Any<optgroup label=Oregon><option value=or>Portland</optgroup>
+        <optgroup label=Maine><option value=me>Portland</optgroup></select></label>"""
+    )
+    assert '"Portland (Oregon)" "Portland (Maine)"' in phone.refusal("ambiguous", "select", "Town", "Portland")["hint"]
+    for words, value in [(["me", "--by", "value"], "me"), ([1, "--by", "index"], "or"), (["Portland (Maine)"], "me")]:
+        phone("select", "Town", *words)
+        assert phone.page("town.value") == value
+
+
+def test_a_far_option_takes_few_keys_and_sends_one_change(phone):
+    options = "".join(f"<option {'disabled' if n == 998 else ''}>City {n}" for n in range(1000))
+    phone.show(f"<label>City <select onchange='clicks.push([this.value, event.isTrusted])'>{options}</select></label>")
+    for city in ["City 999", "City 500", "City 501", "City 3"]:
+        phone.page("clicks.length = 0")
+        phone("select", "City", city)
+        assert [click for click in phone.page("clicks") if isinstance(click, list)] == [[city, True]]
+
+
+def test_fill_takes_the_field_and_not_a_link_of_its_name(phone):
+    field = "<label>Date <input id=date></label>"
+    phone.show(f"<a href=#date aria-label=Date>§</a>{field}")
+    phone("fill", "Date", "x")
+    assert phone.page("date.value") == "x"
+    phone.show(f"<label>Date <input readonly></label>{field}")
+    phone.refusal("ambiguous", "fill", "Date", "x")
+
+
+def test_a_find_with_no_match_does_not_end_a_batch(phone):
+    phone.show("<button>Next</button>")
+    assert "the other steps ran" in phone.refusal("not_found", "batch", "find Invoice", "tap Next")["error"]
+    assert phone.page("clicks") == ["Next"]
