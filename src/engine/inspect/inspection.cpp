@@ -52,6 +52,21 @@ Result<std::optional<Image>> take_picture(Session& session, const Screen& screen
   return picture;
 }
 
+void give_refs_to_faulty(Session& session, Screen& screen, const std::vector<Fault>& faults) {
+  std::set<int> faulty_nodes;
+  std::ranges::transform(faults, std::inserter(faulty_nodes, faulty_nodes.end()), &Fault::node);
+  std::vector<Entry> controls;
+  std::ranges::copy_if(screen.entries, std::back_inserter(controls), [&](const Entry& entry) {
+    const auto faulty = faulty_nodes.lower_bound(entry.node);
+    return is_control(entry.role) && screen.visible(entry) && faulty != faulty_nodes.end() && screen.tree.contains(entry.node, *faulty);
+  });
+  session.record_shown(screen, controls);
+  const std::vector<int> entry_at = screen.entry_indexes();
+  for (const Entry& control : controls) {
+    screen.entries[entry_at[control.node]].ref = control.ref;
+  }
+}
+
 /// A larger screen brings old faults into view, so a fault is blamed only on a condition that can cause its kind.
 bool can_cause(Condition condition, const std::string& rule) {
   if (rule == "blank" || rule == "exception") {
@@ -143,15 +158,10 @@ Result<Inspected> inspect_screen(Session& session, const InspectOptions& options
     picture = TRY(take_picture(session, screen));
   }
   const std::vector<Fault> faults = find_faults(screen, picture ? &*picture : nullptr);
-  std::set<int> faulty_nodes;
-  std::ranges::transform(faults, std::inserter(faulty_nodes, faulty_nodes.end()), &Fault::node);
-  for (Entry& entry : screen.entries) {
-    const auto faulty = faulty_nodes.lower_bound(entry.node);
-    if (options.give_refs && is_control(entry.role) && screen.visible(entry) && faulty != faulty_nodes.end() &&
-        screen.tree.contains(entry.node, *faulty)) {
-      session.record_shown(screen, {&entry, 1});
-    }
-    entry.ref = options.give_refs ? entry.ref : 0;
+  if (options.give_refs) {
+    give_refs_to_faulty(session, screen, faults);
+  } else {
+    std::ranges::for_each(screen.entries, [](Entry& entry) { entry.ref = 0; });
   }
   session.collect_reports();
   const Journal& journal = session.memory().journal;
