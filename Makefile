@@ -13,7 +13,7 @@ RELEASE_URL ?=
 PACKAGER = PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONPATH=packaging .venv/bin/python -m tapsight_build
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations test-jvm census regressions oracles outline-oracles translator stress faults fuzz lint check-apple format bench package test-packages install clean
+.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations test-jvm test-expo census regressions oracles outline-oracles translator stress faults fuzz lint check-apple format bench package test-packages install clean
 
 build:
 	@$(SETUP) build agent
@@ -74,6 +74,11 @@ test-jvm: build
 	@$(SETUP) browser device census
 	PYTHONPATH=lab .venv/bin/python -m apidemos build/tapsight
 	PYTHONPATH=lab .venv/bin/python -m oracles build/tapsight --jvm --jobs 2 --commands 1000
+
+# Edits under a real Expo development server. `test` has the same tests under Vite.
+test-expo: build
+	@$(SETUP) browser expo
+	WITH_EXPO=1 .venv/bin/pytest -q -rP --show-capture=stdout tests/e2e/test_dev_servers.py -k 'Expo or Vite'
 
 outline-oracles: build
 	@$(SETUP) browser census

@@ -16,8 +16,8 @@ export default [
   },
   { files: ["agents/web/*.js"], rules: { "no-nested-ternary": "error" } },
   {
-    files: ["lab/**/*.jsx"],
-    languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
+    files: ["lab/**/*.jsx", "lab/expo/*.js"],
+    languageOptions: { sourceType: "module", globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
   },
   { files: ["packaging/npm/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },

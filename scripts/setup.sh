@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for each named purpose: build, unit, package, cross, fuzz, agent, jars, browser, python, scripts, device, servers, census, translator, test, lint or bench.
+# Installs what is missing for each named purpose: build, unit, package, cross, fuzz, agent, jars, browser, python, scripts, device, servers, expo, census, translator, test, lint or bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -239,6 +239,21 @@ install_servers() {
   fetch_jars grid lab/webdriver/pom.xml
 }
 
+# Expo needs Node.js 22, which is newer than Debian 12's.
+install_expo() {
+  install_script_tools
+  install_node_modules lab/vite
+  install_node_modules lab/expo
+  if [ "$(node -p 'parseInt(process.versions.node)')" -ge 22 ] || [ -x build/node/bin/node ]; then
+    return
+  elif has micromamba; then
+    micromamba create --quiet --yes --prefix "$PWD/build/node" --channel conda-forge nodejs=22.22
+  else
+    echo "error: Expo needs Node.js 22, or micromamba to install it with" >&2
+    exit 1
+  fi
+}
+
 # The agent's reflection is checked against these too.
 install_other_frameworks() {
   fetch_jar android-30 org.robolectric:android-all:11-robolectric-6757853
@@ -272,6 +287,7 @@ for purpose in "$@"; do
     agent) install_agent_tools || echo "warning: Android will be driven without the agent, which is slower" >&2 ;;
     browser) has_browser || install_browser ;;
     servers) install_servers ;;
+    expo) install_packages scripts && install_expo ;;
     census) install_packages scripts && install_census ;;
     translator) fetch_analyzer && fetch_listed translator lab/translator/libraries.txt ;;
     python) install_packages scripts && install_python_tools ;;
@@ -285,6 +301,6 @@ for purpose in "$@"; do
       if [ "$purpose" = lint ]; then install_workflow_linter && fetch_jar ktfmt com.facebook:ktfmt:0.53:jar:jar-with-dependencies; fi
       if [ "$purpose" = bench ]; then install_node_modules bench; fi
       ;;
-    *) echo "usage: $0 build|unit|package|cross|fuzz|agent|jars|browser|python|scripts|device|servers|census|translator|test|lint|bench..." >&2 && exit 64 ;;
+    *) echo "usage: $0 build|unit|package|cross|fuzz|agent|jars|browser|python|scripts|device|servers|expo|census|translator|test|lint|bench..." >&2 && exit 64 ;;
   esac
 done

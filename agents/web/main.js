@@ -1,6 +1,7 @@
 // The entry point of the script that the host runs in each frame.
 
 import { holdUpdates, releaseUpdates } from "./app_state.js";
+import { watchDevServer } from "./dev_server.js";
 import { watchFlings } from "./flings.js";
 import { watchListeners } from "./listeners.js";
 import { hasTargetMoved, watchMissedTaps, wouldTapMiss } from "./missed_taps.js";
@@ -42,6 +43,7 @@ function install() {
   watchRestyling();
   watchValidation();
   watchMissedTaps();
+  watchDevServer();
   watchListeners(); // Last, so that the listeners above are not taken for the page's.
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);

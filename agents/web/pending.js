@@ -272,13 +272,18 @@ export function watchRequests() {
   });
 }
 
+/** @type {WeakSet<WebSocket>} Those of development servers, which do not answer the logs that a page sends. */
+export const oneWaySockets = new WeakSet();
+
 /** @type {() => void} Treats the next message from a worker or a server as the reply to what was sent to it. */
 export function watchMessages() {
   /** @type {(channel: EventTarget, sender: string) => void} */
   const awaitReply = (channel, sender) =>
     trackUntilEvent(channel, ["message", "error"], { type: "other", what: `${sender} has yet to answer` }, Infinity);
   afterMethod(Worker.prototype, "postMessage", (_, worker) => awaitReply(worker, "a worker"));
-  afterMethod(WebSocket.prototype, "send", (_, socket) => awaitReply(socket, "a socket"));
+  afterMethod(WebSocket.prototype, "send", (_, socket) => {
+    if (!oneWaySockets.has(socket)) awaitReply(socket, "a socket");
+  });
   // A scheduler that renders in slices, as React's does, ends each slice with a message to itself.
   afterMethod(MessagePort.prototype, "postMessage", (_, port) => {
     if (window.event?.target instanceof MessagePort) noteChange(recordOccurrence(nonTextRepetitions, port), true);

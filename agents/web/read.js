@@ -6,6 +6,7 @@ import { endAction } from "./causes.js";
 import { Covers } from "./covers.js";
 import { handleOf } from "./flat_tree.js";
 import { waitForFling } from "./flings.js";
+import { buildErrors } from "./hot_state.js";
 import { withDrawnRanges } from "./letter_case.js";
 import { Locators } from "./locators.js";
 import { takeMissedTap } from "./missed_taps.js";
@@ -183,6 +184,7 @@ export async function read(request) {
     pixels: devicePixelRatio,
     pending: [...new Map(pending.map((work) => [`${work.kind} ${work.what}`, work])).values()],
     toasts: takeToasts(),
+    buildErrors: buildErrors(),
     shownToast: shownToast(),
     briefTexts: briefTexts(),
     restyled: wasRestyled(),

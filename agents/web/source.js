@@ -1,26 +1,9 @@
 // Where an element was written, from what frameworks keep in their development builds.
 
-import { FlattenMap, LEAST_UPPER_BOUND, originalPositionFor } from "@jridgewell/trace-mapping";
 import { selfAndAncestors } from "./flat_tree.js";
+import { STACK_POSITION, isAppCode, originalLocation } from "./source_maps.js";
 
-/** @typedef {{file: string, line?: number}} SourceLocation Without a line, only the component's file is known. */
-
-/** @type {(file: string) => boolean} */
-const isAppCode = (file) => !/node_modules|\/@vite\/|\/@react-refresh/.test(file);
-
-/** @type {(url: string, line: number, column: number) => Promise<SourceLocation | undefined>} Applies the script's source map. Positions count from 1. */
-async function originalLocation(url, line, column) {
-  const script = await (await fetch(url)).text();
-  const link = [...script.matchAll(/\/\/# sourceMappingURL=(\S+)/g)].at(-1)?.[1];
-  if (!link) return undefined;
-  const mapUrl = new URL(link, url);
-  const map = new FlattenMap(await (await fetch(mapUrl)).json(), link.startsWith("data:") ? url : mapUrl.href);
-  const position = { line, column: column - 1 };
-  let original = originalPositionFor(map, position);
-  if (original.source === null) original = originalPositionFor(map, { ...position, bias: LEAST_UPPER_BOUND });
-  if (original.source === null) return undefined;
-  return { file: decodeURIComponent(new URL(original.source).pathname).replace(/^\/@fs/, ""), line: original.line };
-}
+/** @import { SourceLocation } from "./source_maps.js" */
 
 /** @type {(fiber: any) => Promise<SourceLocation | undefined>} For a library's element, finds where the app uses it. */
 async function reactLocation(fiber) {
@@ -28,9 +11,8 @@ async function reactLocation(fiber) {
     const { fileName, lineNumber } = fiber._debugSource ?? {};
     if (fileName && isAppCode(fileName)) return { file: fileName, line: lineNumber };
     // React 19 keeps a stack trace. The first frame is in React, and the second is where the element was written.
-    const [, frame] = String(fiber._debugStack?.stack).matchAll(/(https?:\/\/\S+):(\d+):(\d+)/g);
-    const found =
-      frame && isAppCode(frame[1]) && (await originalLocation(frame[1], Number(frame[2]), Number(frame[3])));
+    const [, frame] = String(fiber._debugStack?.stack).matchAll(STACK_POSITION);
+    const found = frame && (await originalLocation(frame[1], Number(frame[2]), Number(frame[3])));
     if (found && isAppCode(found.file)) return found;
   }
   return undefined;

@@ -2,16 +2,18 @@
 
 import { centreOf } from "./boxes.js";
 import { beginAction } from "./causes.js";
+import { devServerTools } from "./dev_server.js";
 import { TEXTS_PER_HANDLE, flatChildren, handles, shadowRootOf } from "./flat_tree.js";
 import { namesakes } from "./namesakes.js";
 import { documentId } from "./read.js";
 import { noteInputTime } from "./repetition.js";
+import { receiveScripts, wantedScripts } from "./running_scripts.js";
 import { noteActivity } from "./settle.js";
 import { sourceOf } from "./source.js";
 import { DATE_FORMATS, isPasswordField, shownValue } from "./states.js";
 import { storageTools } from "./storage.js";
 
-/** @typedef {{handle: number, css: string}} ElementQuery */
+/** @typedef {{handle: number, css: string, scripts?: Record<string, string>}} ElementQuery */
 
 /** @type {(handle: number, root?: Element) => Element | undefined} */
 function elementWithHandle(handle, root = document.documentElement) {
@@ -159,6 +161,7 @@ const tools = {
   takesFiles: (_, element) => ({ isInput: fileInputOf(element) !== undefined }),
 
   ...storageTools,
+  ...devServerTools,
   namesakes,
   source: (_, element) => sourceOf(element),
 
@@ -169,9 +172,10 @@ const tools = {
 };
 
 /** @type {(name: string, where: ElementQuery, request: object) => Promise<string>} */
-export async function useTool(name, { handle, css }, request) {
+export async function useTool(name, { handle, css, scripts }, request) {
   /** @type {unknown} */
   let answer;
+  receiveScripts(scripts);
   try {
     const found = css ? queryDeep(css) : [handle ? elementWithHandle(handle) : document.body];
     if (found.length > 1) answer = { refusal: `it matches ${found.length} elements` };
@@ -180,6 +184,7 @@ export async function useTool(name, { handle, css }, request) {
   } catch (error) {
     answer = { thrown: String(error) };
   }
+  if (wantedScripts().length > 0) answer = { wantedScripts: wantedScripts() };
   return JSON.stringify(answer, (key, value) => (typeof value === "string" ? value.toWellFormed() : value));
 }
 

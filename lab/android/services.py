@@ -22,6 +22,7 @@ class Services:
     def __init__(self, root: Path, environment: dict[str, str]) -> None:
         self.root = root
         self.environment = environment
+        self.reversed: dict[str, str] = {}
         self.agent_micros: list[int] = []
         """What the agent has said of its own time, for each answer."""
 
@@ -34,11 +35,25 @@ class Services:
             return self.sync
         if kind == "exec" or kind.split(",")[0] == "shell":
             return partial(self.shell, argument, "v2" in kind.split(","))
+        if kind == "reverse":
+            return partial(self.reverse, argument)
         if kind == "localabstract" and "/" not in argument:
             with contextlib.suppress(OSError):
                 port = int((self.root / "sockets" / argument).read_text())
                 return partial(self.pipe, socket.create_connection(("127.0.0.1", port)))
         return None
+
+    def reverse(self, request: str, stream: Stream) -> None:
+        """Keeps the list of reversed ports. The device shares this machine's loopback, so nothing is carried."""
+        asked = re.fullmatch(r"forward:(norebind:)?(.+);(.+)", request)
+        if asked and asked[1] and asked[2] in self.reversed:
+            stream.write(b"FAIL001dcannot rebind existing socket")
+        elif asked:
+            self.reversed[asked[2]] = asked[3]
+            stream.write(b"OKAY")
+        elif request == "list-forward":
+            rows = "".join(f"host {here} {there}\n" for here, there in self.reversed.items())
+            stream.write(f"{len(rows):04x}{rows}".encode())
 
     def list_sockets(self) -> None:
         rows = [

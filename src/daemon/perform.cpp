@@ -57,8 +57,8 @@ Result<Reply> perform(Arguments arguments, const Work& work, DeviceState& state,
     TRY(resolve(arguments));
   }
   const Verb& verb = *arguments.verb;
-  const bool is_recorded =
-      (verb.has(Trait::sends_input) || verb.has(Trait::recorded)) && !only_reads_setting(arguments);
+  const bool is_recorded = (verb.has(Trait::sends_input) || verb.has(Trait::recorded)) &&
+                           !only_reads_setting(arguments) && !arguments.has("--edit");
   Timeline::of_this_process().list_refused(state.memory().secrets);
   Timeline* timeline = verb.has(Trait::leaves_notices_queued) ? nullptr : &Timeline::of_this_process();
   if (timeline != nullptr) {

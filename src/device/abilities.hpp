@@ -36,12 +36,13 @@ struct Report {
     notification,
     uncaught,
     crash,
-    note,      ///< About the device itself, such as that it has restarted.
-    download,  ///< The text is the file's path.
-    request,   ///< A network request has failed.
-    chooser,   ///< A page has opened a file chooser.
-    rewrite,   ///< The app changed a field's text when the field lost the focus.
-    new_page,  ///< Another document has replaced the page, so the earlier errors are not its own.
+    note,         ///< About the device itself, such as that it has restarted.
+    download,     ///< The text is the file's path.
+    request,      ///< A network request has failed.
+    chooser,      ///< A page has opened a file chooser.
+    rewrite,      ///< The app changed a field's text when the field lost the focus.
+    new_page,     ///< Another document has replaced the page, so the earlier errors are not its own.
+    build_error,  ///< From a development server. It is reported again at each read, until it is fixed.
   };
   enum class Level { debug, info, warning, error };
 

@@ -1,6 +1,7 @@
 #include "engine/session.hpp"
 
 #include "base/text.hpp"
+#include "engine/look/dev_overlays.hpp"
 #include "engine/look/screencast.hpp"
 #include "gesture/paths.hpp"
 
@@ -118,6 +119,11 @@ void Session::mark_shown(const View& view, const OutlineOptions& options) {
   collect_reports();
   Record& record = edit_record();
   memory().journal.drop_toasts_on(view.screen, record.baseline ? &record.baseline->shown : nullptr);
+  for (DevOverlay& overlay : find_dev_overlays(view.screen)) {
+    if (!record.baseline || std::ranges::count(record.baseline->shown.lines, overlay.uid, &ShownLine::uid) == 0) {
+      memory().journal.notify({Notice::Kind::note, std::move(overlay.line)});
+    }
+  }
   record.baseline = {make_shown(view.screen), view.app.values};
   record.add_screen(view.screen, printed_entries(view.screen, options), m_pressed);
   m_unprinted_screen.reset();

@@ -1,5 +1,7 @@
 #include "engine/memory/journal.hpp"
 
+#include <re2/re2.h>
+
 #include <unordered_map>
 
 #include "base/secret_names.hpp"
@@ -13,6 +15,19 @@ namespace {
 
 constexpr size_t k_max_notices = 5;
 
+/// A frame's file and position. A script's path within its project is kept whole, since files there share names.
+std::string frame_location(const std::string& frame) {
+  static const RE2 in_project(R"(\s*at (?:.* \()?([^/\s:][^\s:]*:\d+)(?:(:\d+)\)?)?)");
+  std::string location;
+  std::string column;
+  if (RE2::FullMatch(frame, in_project, &location, &column)) {
+    return location + column;
+  }
+  location = normalize_space(frame.substr(frame.find_last_of("/( ") + 1));
+  std::erase(location, ')');
+  return location;
+}
+
 }  // namespace
 
 std::string error_summary(const std::string& trace, int frames) {
@@ -22,9 +37,7 @@ std::string error_summary(const std::string& trace, int frames) {
   for (const std::string& line : lines) {
     // A frame with no file is of no use, and may belong to the page agent.
     if (count < frames && normalize_space(line).starts_with("at ") && line.find("(<anonymous>:") == std::string::npos) {
-      std::string location = normalize_space(line.substr(line.find_last_of("/( ") + 1));
-      std::erase(location, ')');
-      summary += (count++ == 0 ? " at " : " < ") + cut(location, 80);
+      summary += (count++ == 0 ? " at " : " < ") + cut(frame_location(line), 80);
     }
   }
   return summary;
@@ -83,6 +96,10 @@ void Journal::add(Report report) {
     notify({Notice::Kind::crash, error_summary(report.text, 3)});
   } else if (report.kind != Kind::log) {
     notify({Notice::Kind::error, error_summary(report.text, 1)});
+  }
+  const auto is_same = [&](const Report& line) { return line.text == report.text; };
+  if (report.kind == Kind::build_error && std::ranges::any_of(errors_after(page_start), is_same)) {
+    return;
   }
   lines.push_back(std::move(report));
   ++written;

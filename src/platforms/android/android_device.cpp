@@ -5,6 +5,7 @@
 #include "base/base64.hpp"
 #include "base/text.hpp"
 #include "picture/codecs.hpp"
+#include "platforms/android/adb/reverse.hpp"
 #include "platforms/android/devtools_sockets.hpp"
 #include "platforms/android/emulator.hpp"
 #include "platforms/android/logcat.hpp"
@@ -222,6 +223,9 @@ class AndroidDevice final : public WebViewDevice,
     }
     m_log.log_filter.progress.crashed.clear();
     m_web.forget_requests();
+    for (std::string& note : TRY(reverse_local_ports(m_adb, target))) {
+      report(Report::Kind::note, std::move(note));
+    }
     watch_package(TRY(Packages(m_adb, cancel).open(target, extras, link_handler)));
     return {};
   }

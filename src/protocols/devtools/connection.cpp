@@ -2,6 +2,7 @@
 
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
+#include "protocols/devtools/running_scripts.hpp"
 
 namespace tapsight {
 namespace {
@@ -49,15 +50,17 @@ std::optional<Report> report_from_event(const std::string& method, const Json& p
   if (method == "Log.entryAdded") {
     const Json& entry = member(params, "entry");
     const std::string address = text_at(entry, "source") == "network" ? " " + text_at(entry, "url") : "";
-    if (address.ends_with("/favicon.ico")) {  // The browser's own request, not the app's.
+    if (address.ends_with("/favicon.ico") || address.ends_with(k_own_request_mark)) {  // Neither is the app's request.
       return std::nullopt;
     }
     return Report{Report::Kind::log, console_level(text_at(entry, "level")), text_at(entry, "text") + address};
   }
   if (method == "Runtime.exceptionThrown") {
     const Json& details = member(params, "exceptionDetails");
+    // Expo throws each build error, which the page agent reports with its file and line.
+    const bool is_build_error = text_at(member(details, "exception"), "className") == "HMRMetroBuildError";
     return Report{
-        Report::Kind::uncaught, Report::Level::error,
+        is_build_error ? Report::Kind::log : Report::Kind::uncaught, Report::Level::error,
         details.contains("exception") ? format_remote_object(details["exception"]) : text_at(details, "text")};
   }
   if (method == "Page.frameNavigated" && !member(params, "frame").contains("parentId")) {
@@ -98,8 +101,10 @@ void DevToolsConnection::on_event(const std::string& method, const Json& params,
 }
 
 std::vector<Report> DevToolsConnection::take_reports() {
-  std::ranges::move(reader.take_reports(), std::back_inserter(m_reports));
-  return std::exchange(m_reports, {});
+  std::vector<Report> reports = std::exchange(m_reports, {});
+  follow_source_maps(cdp, tabs, reports);
+  std::ranges::move(reader.take_reports(), std::back_inserter(reports));
+  return reports;
 }
 
 }  // namespace tapsight

@@ -1,9 +1,8 @@
 #include "protocols/devtools/page_tools.hpp"
 
-#include <re2/re2.h>
-
 #include "base/base64.hpp"
 #include "base/text.hpp"
+#include "protocols/devtools/running_scripts.hpp"
 #include "protocols/page_agent/page_setup.hpp"
 #include "protocols/page_agent/wire_node.hpp"
 
@@ -25,15 +24,6 @@ CdpWait wait_until_blocked(const PageTools& page, const Tab& tab, Millis max_wai
   return {after(max_wait), &page.cancel, [&page, &tab] { return page.tabs.is_blocked(tab); }};
 }
 
-CdpReply evaluate_in(const PageTools& page, const FrameContext& context, const std::string& expression,
-                     const CdpWait& wait, bool as_user = false) {
-  Json params = {{"expression", expression}, {"awaitPromise", true}, {"returnByValue", true}, {"userGesture", as_user}};
-  if (context.id != 0) {
-    params["contextId"] = context.id;
-  }
-  return page.cdp.call(context.session, "Runtime.evaluate", params, wait);
-}
-
 /// The frame that holds an element, and the handle or selector by which that frame's agent finds it.
 Result<std::pair<FrameContext, Json>> locate_element(const PageTools& page, const Tab& tab,
                                                      const PageElement& element) {
@@ -42,7 +32,7 @@ Result<std::pair<FrameContext, Json>> locate_element(const PageTools& page, cons
   }
   for (const auto& [frame, context] : std::map(tab.contexts)) {
     const std::string name =
-        as_text(evaluate_in(page, context, "__tapsight.documentName()", wait_until_blocked(page, tab, 2s)).value());
+        as_text(evaluate_in(page.cdp, context, "__tapsight.documentName()", wait_until_blocked(page, tab, 2s)).value());
     if (const uint64_t local_handle = element.handle - document_handle(name); local_handle < k_handles_per_document) {
       return std::pair(context, Json{{"handle", local_handle}, {"css", ""}});
     }
@@ -53,12 +43,11 @@ Result<std::pair<FrameContext, Json>> locate_element(const PageTools& page, cons
 /// Runs a tool of agents/web/tools.js on the element. `request` is JavaScript source for the tool's argument.
 Result<Json> call_tool(const PageTools& page, std::string_view tool, const PageElement& element,
                        const std::string& request, bool changes_page, Millis max_wait) {
-  const Tab& tab = *TRY(unblocked_tab(page));
+  Tab& tab = *TRY(unblocked_tab(page));
   const auto [context, query] = TRY(locate_element(page, tab, element));
-  const std::string script =
-      fmt::format("globalThis.__tapsight ? __tapsight.useTool('{}', {}, {}) : false", tool, json_line(query), request);
+  const ToolCall call{std::string(tool), query, request, changes_page};
   const auto run = [&, frame = context] {
-    return evaluate_in(page, frame, script, wait_until_blocked(page, tab, max_wait), changes_page);
+    return call_with_scripts(page.cdp, tab, frame, call, wait_until_blocked(page, tab, max_wait));
   };
   // A tool that only reads is tried at once. Before a change, a page that hangs must fail with nothing sent.
   CdpReply reply = changes_page ? CdpReply() : run();
@@ -99,12 +88,6 @@ Result<> check_input_reply(const CdpReply& reply, std::string_view action) {
     return {};
   }
   return reply.check(action, reply.status == CdpReply::Status::refused ? Sent::no : Sent::unknown);
-}
-
-bool is_served_locally(const std::string& url) {
-  return RE2::PartialMatch(
-      url,
-      R"(^https?://(?:[^/@]*@)?(?:(?:[\w.-]+\.)?localhost|\[::1\]|(?:127|10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+)(?:[:/]|$))");
 }
 
 std::string hint_for_load_error(const std::string& error) {

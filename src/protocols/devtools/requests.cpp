@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "protocols/devtools/running_scripts.hpp"
+
 namespace tapsight {
 namespace {
 
@@ -38,7 +40,8 @@ std::optional<std::string> Requests::on_event(const std::string& method, const J
     }
   }
   const Json& request = member(params, "request");
-  if (const std::string url = text_at(request, "url"); !url.empty() && !url.starts_with("data:")) {
+  if (const std::string url = text_at(request, "url");
+      !url.empty() && !url.starts_with("data:") && text_at(request, "urlFragment") != k_own_request_mark) {
     // A CORS preflight starts as "Other", and may be reported before or after the request that it is for.
     const std::string type =
         text_at(member(params, "initiator"), "type") == "preflight" ? "Preflight" : text_at(params, "type");

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace tapsight {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameContext, session, id)
@@ -185,6 +187,9 @@ void Tabs::on_event(const std::string& method, const Json& params, const std::st
     tab->pending_loads.insert(text_at(params, "requestId"));
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
     tab->finished_loads += static_cast<int>(tab->pending_loads.erase(text_at(params, "requestId")));
+  } else if (method == "Debugger.scriptParsed") {
+    int& newest = tab->script_ids[text_at(params, "url")];
+    newest = std::max(newest, rounded(parse_number(text_at(params, "scriptId")).value_or(0)));
   } else if (method == "Page.javascriptDialogOpening") {
     tab->dialog = {text_at(params, "type"), text_at(params, "message"), text_at(params, "defaultPrompt"),
                    tab->dialog.serial + 1};

@@ -34,6 +34,7 @@ struct Tab {
   std::set<std::string>
       pending_loads;       ///< The ids of loading scripts, styles and frames. The page agent cannot see them.
   int finished_loads = 0;  ///< How many such loads have finished.
+  std::map<std::string, int> script_ids;  ///< The newest script at each URL. Filled only while the debugger is on.
   ScriptDialog dialog;
   FileChooser chooser;
   double zoom = 1;  ///< Screen units for each CSS pixel, at the last read.

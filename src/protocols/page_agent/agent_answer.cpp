@@ -59,6 +59,9 @@ void add_answer(Reading& reading, std::vector<Report>& reports, const Json& requ
   for (const Json& toast : member(answer, "toasts")) {
     reports.push_back({Report::Kind::toast, Report::Level::info, as_text(toast)});
   }
+  for (const Json& error : member(answer, "buildErrors")) {
+    reports.push_back({Report::Kind::build_error, Report::Level::error, cut(as_text(error), 2000)});
+  }
   for (const Json& rewrite : member(answer, "rewrites")) {
     reports.push_back(
         {.kind = Report::Kind::rewrite, .text = text_at(rewrite, "now"), .typed = text_at(rewrite, "typed")});

@@ -1,3 +1,4 @@
+#include "engine/verify/last_edit.hpp"
 #include "verbs/common/expectation.hpp"
 
 namespace tapsight {
@@ -17,7 +18,34 @@ bool is_new_to_caller(const Record& record, const CheckMatch& match) {
   });
 }
 
+Result<Work> plan_wait_for_edit(const Arguments& arguments) {
+  std::vector<std::string> conflicting = item_names(expectation_options());
+  conflicting.emplace_back("--no-wait");
+  TRY(arguments.refuse_with("--edit", conflicting));
+  if (!arguments.words.empty()) {
+    return arguments.misuse("--edit takes no target");
+  }
+  const Millis timeout = arguments.given_time("--timeout").value_or(20s);
+  const Path folder = arguments.text("--caller-folder");
+  const AnswerOptions options = read_answer_options(arguments);
+  return [timeout, folder, options](Session& session) -> Result<Reply> {
+    LoadedEdit loaded = TRY(await_last_edit(session, folder, timeout, options.max_wait));
+    return action_reply(answer_with(session, loaded.view, options), options, loaded.line, {{"found", loaded.line}});
+  };
+}
+
+Result<Reply> run_wait(Arguments& arguments, Host& host) {
+  if (arguments.has("--edit")) {
+    std::error_code ignored;
+    arguments.options["--caller-folder"] = {std::filesystem::current_path(ignored)};
+  }
+  return host.on_device(arguments);
+}
+
 Result<Work> plan_wait(Arguments& arguments) {
+  if (arguments.has("--edit")) {
+    return plan_wait_for_edit(arguments);
+  }
   const Expectation expected = TRY(take_expectation(arguments));
   const Millis timeout = std::max(1ms, arguments.time("--timeout"));
   const AnswerOptions options = read_answer_options(arguments);
@@ -60,12 +88,16 @@ const RegisterVerb wait_verb([] {
       .words = {k_target_word},
       .summary = "Wait until something is on screen, gone, or has a value",
       .details = k_condition_details,
-      .examples = {"wait Saved", "wait Loading --gone --timeout 30s"},
+      .examples = {"wait Saved", "wait Loading --gone --timeout 30s", "wait --edit"},
       .options = joined({expectation_options(),
-                         {time_option("--timeout", "Give up after this long ({})", 8s), unlisted({"--or-pause"})},
+                         {{"--edit", "", "In place of a target: until a page from Vite or Metro has your last edit"},
+                          time_option("--timeout", "Give up after this long ({}, or 20s with --edit)", 8s),
+                          unlisted({"--or-pause"}),
+                          unlisted({"--caller-folder", "FOLDER"})},
                          answer_options()}),
       .traits = {Trait::recorded},
-      .plan = plan_wait};
+      .plan = plan_wait,
+      .run_in_client = run_wait};
 });
 
 }  // namespace

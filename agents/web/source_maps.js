@@ -1,0 +1,79 @@
+// From a position in a running script to the position in the file that it was built from.
+
+import { FlattenMap, LEAST_UPPER_BOUND, originalPositionFor } from "@jridgewell/trace-mapping";
+import { hotState } from "./hot_state.js";
+import { isMetroBundle, metroPosition } from "./metro.js";
+import { readSourceMap, scriptText, sourceMapLink } from "./running_scripts.js";
+import { isFromVite } from "./vite.js";
+
+/** @import { TraceMap } from "@jridgewell/trace-mapping" */
+
+/**
+ * @typedef {object} SourceLocation
+ * @property {string} file Absolute, or from the server's root.
+ * @property {number} [line] Missing if only the file is known.
+ * @property {number} [column]
+ * @property {string} [name] The path to print.
+ */
+
+/** A frame's URL, line and column. */
+export const STACK_POSITION = /(https?:\/\/\S+):(\d+):(\d+)/g;
+
+/** @type {(file: string) => boolean} */
+export const isAppCode = (file) => !/node_modules|\/@vite\/|\/@react-refresh/.test(file);
+
+/** @type {Map<string, Promise<TraceMap>>} */
+const maps = new Map();
+let mapsRevision = 0;
+
+/** @type {(mapUrl: string, scriptUrl: string) => Promise<TraceMap>} */
+function mapAt(mapUrl, scriptUrl) {
+  if (mapsRevision !== hotState.revision) maps.clear(); // Metro serves each version of a map at the same URL.
+  mapsRevision = hotState.revision;
+  const base = mapUrl.startsWith("data:") ? scriptUrl : mapUrl;
+  const map = maps.get(base) ?? readSourceMap(mapUrl).then((json) => new FlattenMap(json, base));
+  maps.set(base, map);
+  return map;
+}
+
+/** @type {(url: string, line: number, column: number) => SourceLocation} */
+function locationAt(url, line, column) {
+  const path = decodeURIComponent(new URL(url).pathname);
+  return { file: path.replace(/^\/@fs/, ""), name: path.replace(/^\/(@fs)?/, ""), line, column };
+}
+
+/** @type {(map: TraceMap, line: number, column: number) => SourceLocation | undefined} */
+function lookUp(map, line, column) {
+  const position = { line, column: column - 1 };
+  let original = originalPositionFor(map, position);
+  if (original.source === null) original = originalPositionFor(map, { ...position, bias: LEAST_UPPER_BOUND });
+  return original.source === null ? undefined : locationAt(original.source, original.line, original.column + 1);
+}
+
+/** @type {(url: string, line: number, column: number) => Promise<SourceLocation | undefined>} Positions count from 1. */
+export async function originalLocation(url, line, column) {
+  if (isMetroBundle(url)) {
+    const inModule = await metroPosition(url, line);
+    if (!inModule) return undefined;
+    const { name, mapUrl } = inModule;
+    if (!isAppCode(name)) return { file: name, name };
+    const found = lookUp(await mapAt(mapUrl, url), inModule.line, column);
+    return found && { ...found, name };
+  }
+  const script = isAppCode(url) ? await scriptText(url) : "";
+  const link = sourceMapLink(script);
+  if (link) return lookUp(await mapAt(new URL(link, url).href, url), line, column);
+  // Vite gives no map for a file that it has not changed.
+  return script && isFromVite(url) ? locationAt(url, line, column) : undefined;
+}
+
+/** @type {(text: string) => Promise<string>} A frame that cannot be mapped stays as it is. */
+export async function mapStack(text) {
+  /** @type {Map<string, string>} */
+  const mapped = new Map();
+  for (const [frame, url, line, column] of text.matchAll(STACK_POSITION)) {
+    const found = await originalLocation(url, Number(line), Number(column)).catch(() => undefined);
+    if (found) mapped.set(frame, [found.name, found.line, found.column].filter(Boolean).join(":"));
+  }
+  return text.replace(STACK_POSITION, (frame) => mapped.get(frame) ?? frame);
+}

@@ -1,0 +1,6 @@
+import "@expo/metro-runtime";
+import { registerRootComponent } from "expo";
+
+import App from "./App";
+
+registerRootComponent(App);

@@ -1,0 +1,3 @@
+export function pay() {
+  throw new Error("No card");
+}

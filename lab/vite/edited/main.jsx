@@ -1,0 +1,6 @@
+import { createRoot } from "react-dom/client";
+
+import App from "./App.jsx";
+import "./style.css";
+
+createRoot(document.getElementById("app")).render(<App />);
