@@ -1,7 +1,7 @@
 // Follows a page's development server, so that the host can tell whether the page runs the files that are on disk.
 
 import { hotState, noteThrown } from "./hot_state.js";
-import { isMetroBundle, metroServer, onMetroMessage, retryBundle } from "./metro.js";
+import { metroServer, onMetroMessage, watchBundleLoads } from "./metro.js";
 import { oneWaySockets } from "./pending.js";
 import { documentId } from "./read.js";
 import { mapStack } from "./source_maps.js";
@@ -43,6 +43,7 @@ function follow(socket, onMessage) {
 /** @type {() => void} */
 export function watchDevServer() {
   watchLoads();
+  watchBundleLoads();
   window.WebSocket = WebSocket.prototype.constructor = new Proxy(WebSocket, {
     construct(constructor, parameters, newTarget) {
       const socket = Reflect.construct(constructor, parameters, newTarget);
@@ -55,8 +56,7 @@ export function watchDevServer() {
     hotState.isReloading ||= event.navigationType === "reload";
   });
   /** @type {(event: ErrorEvent) => void} */
-  const onError = ({ target, error }) => {
-    if (target instanceof HTMLScriptElement && isMetroBundle(target.src)) retryBundle(false);
+  const onError = ({ error }) => {
     // Metro goes back to a module's old exports if its new code throws. Expo also throws each build error, with no stack.
     if (hotState.unfinished > 0 && error?.stack && Reflect.has(window, "__r")) noteThrown("thrown", error);
   };
@@ -77,14 +77,14 @@ export const devServerTools = {
   },
 
   devServer: async () => {
+    if (hotState.isReloading || document.readyState !== "complete") return { isLoading: true };
     const server = await findServer();
-    const [fault] = hotState.faults.values();
+    const faults = [...hotState.faults.values()].sort((a, b) => b.time - a.time);
+    const fault = faults.find(({ isBuildError }) => isBuildError) ?? faults[0];
     const faultText = fault && (await mapStack(fault.text));
-    const isBusy = server?.isBusy || hotState.unfinished > 0;
     return {
       ...server,
-      isBusy,
-      isLoading: hotState.isReloading || document.readyState !== "complete",
+      isBusy: server?.isBusy || hotState.unfinished > 0 || hotState.isReloading,
       hasLostServer: hotState.hasLostServer,
       version: `${documentId} ${hotState.revision}`,
       loadTime,

@@ -54,10 +54,10 @@ export const withoutColours = (text) => text.replace(/\x1b\[[\d;]*m/g, "");
 
 /**
  * Records a build error, in the form of a stack trace with one frame.
- * @type {(key: string, message: string, place: (string | number | undefined)[]) => void}
+ * @type {(key: string, message: string, place: (string | number | undefined)[], time?: number) => void}
  */
-export function noteBuildError(key, message, place) {
+export function noteBuildError(key, message, place, time = Date.now()) {
   const frame = place.filter(Boolean).join(":");
   const text = frame ? `${message}\n    at ${frame}` : message;
-  hotState.faults.set(key, { text, time: Date.now(), isBuildError: true });
+  hotState.faults.set(key, { text, time, isBuildError: true });
 }

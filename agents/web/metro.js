@@ -4,11 +4,11 @@
 // So a running page only ever asks for single modules.
 
 import { beginUpdate, endUpdate, hotState, noteBuildError, withoutColours } from "./hot_state.js";
-import { ownFetch, scriptText } from "./running_scripts.js";
+import { ownFetch } from "./running_scripts.js";
 
 /** @import { DevServer, FileProof } from "./dev_server.js" */
 
-/** @typedef {{verboseName?: string, factory: Function}} Module */
+/** @typedef {{verboseName?: string, factory: Function, dependencyMap?: object}} Module */
 
 /** @type {(url: string) => boolean} */
 export const isMetroBundle = (url) => /\.bundle(\?|\/\/&)(.*&)?dev=true/.test(url);
@@ -16,13 +16,13 @@ export const isMetroBundle = (url) => /\.bundle(\?|\/\/&)(.*&)?dev=true/.test(ur
 /** @type {() => string | undefined} */
 const bundleUrl = () => [...document.scripts].map(({ src }) => src).findLast(isMetroBundle);
 
-/** @type {() => [unknown, Module][]} With their ids. The entry point is the first. */
-function runningModules() {
+/** @type {() => [unknown, Module][]} With their ids. */
+export function runningModules() {
   const modules = Reflect.get(window, "__r")?.getModules?.() ?? [];
   return modules instanceof Map ? [...modules] : Object.entries(modules);
 }
 
-/** @type {Set<string>} The ids of the modules that nothing imports any more. They stay in the page. */
+/** @type {Set<string>} The ids of the modules that a bundle has dropped. They stay in the page. */
 const deletedIds = new Set();
 
 const MAX_STATUS_MS = 2000;
@@ -42,14 +42,14 @@ function projectFolder() {
   return folderRequest;
 }
 
-/** @type {(name: string) => Promise<string>} */
-async function absolutePath(name) {
+/** @type {(folder: string, name: string) => string} As a URL has it. */
+function absolutePath(folder, name) {
   const encode = (/** @type {string} */ path) => path.split("/").map(encodeURIComponent).join("/");
-  return new URL(encode(name), `file://${encode((await projectFolder()) || "/")}`).pathname;
+  return new URL(encode(name), `file://${encode(folder || "/")}`).pathname;
 }
 
 /** @type {(path: string, extension: string) => URL} */
-function singleModuleUrl(path, extension) {
+export function singleModuleUrl(path, extension) {
   const url = new URL(/** @type {string} */ (bundleUrl()));
   url.pathname = `${path}.${extension}`;
   for (const [name, value] of Object.entries({ shallow: true, modulesOnly: true, runModule: false }))
@@ -57,71 +57,64 @@ function singleModuleUrl(path, extension) {
   return url;
 }
 
+/** @type {(path: string) => string} */
+export const withoutExtension = (path) => path.replace(/(\.web)?\.\w+$/, "");
+
 /** @type {(name: string) => Promise<string>} In a workspace, the server's paths start above the project's folder. */
-async function serverPath(name) {
-  const entryDepth = new URL(/** @type {string} */ (bundleUrl())).pathname.split("/").length - 1;
-  const entry = (await absolutePath(runningModules()[0]?.[1].verboseName ?? "")).split("/");
-  return (await absolutePath(name)).slice(entry.slice(0, -entryDepth).join("/").length);
+export async function serverPath(name) {
+  const folder = await projectFolder();
+  const entry = new URL(/** @type {string} */ (bundleUrl())).pathname.replace(/\.bundle$/, "");
+  const roots = runningModules()
+    .map(([, { verboseName }]) => absolutePath(folder, verboseName ?? ""))
+    .flatMap((path) => [path, withoutExtension(path)])
+    .filter((path) => path.endsWith(entry))
+    .map((path) => path.slice(0, -entry.length));
+  const project = absolutePath(folder, ".");
+  const root = roots.filter((one) => project.startsWith(`${one}/`)).sort((a, b) => b.length - a.length)[0];
+  return absolutePath(folder, name).slice((root ?? project.slice(0, -1)).length);
 }
 
-/** @type {Map<string, {name: string, firstLine: number, lastLine: number}[]>} By the bundle's URL. */
-const layouts = new Map();
-
-/** @type {(bundle: string) => {name: string, firstLine: number, lastLine: number}[]} */
-function layoutOf(bundle) {
-  const layout = [];
-  let firstLine = 0;
-  for (const [index, text] of bundle.split("\n").entries()) {
-    if (text.startsWith("__d(function")) firstLine = index + 1;
-    const name = /^\},[^,]+,[[{].*,"([^"]+)"\);$/.exec(text)?.[1];
-    if (name) layout.push({ name, firstLine, lastLine: index + 1 });
-  }
-  return layout;
-}
-
-/** @type {(url: string, line: number) => Promise<{name: string, mapUrl: string, line: number} | undefined>} */
-export async function metroPosition(url, line) {
-  if (url.includes("shallow=true")) {
-    // A hot update runs each module as a script of its own.
-    const path = new URL(url).pathname.replace(/\.bundle(\/\/&.*)?$/, "");
-    const project = await serverPath(".");
-    const name = decodeURIComponent(path.slice(path.startsWith(project) ? project.length : 1));
-    const modules = runningModules().map(([, module]) => module.verboseName ?? "");
-    const withExtension = modules.find((one) => one === name || one.replace(/\.\w+$/, "") === name);
-    return { name: withExtension ?? name, mapUrl: singleModuleUrl(path, "map").href, line };
-  }
-  if (!layouts.get(url)?.length) layouts.set(url, layoutOf(await scriptText(url)));
-  const found = layouts.get(url)?.find(({ firstLine, lastLine }) => firstLine <= line && line <= lastLine);
-  if (!found) return undefined;
-  const mapUrl = singleModuleUrl(await serverPath(found.name), "map").href;
-  return { name: found.name, mapUrl, line: line - found.firstLine + 1 };
-}
-
-/** @type {(key: string, error: any) => Promise<void>} */
-async function noteError(key, { message, filename, originModulePath, targetModuleName, lineNumber }) {
+/** @type {(key: string, error: any, time?: number) => Promise<void>} */
+async function noteError(
+  key,
+  { message, filename, originModulePath, targetModuleName, lineNumber },
+  time = Date.now(),
+) {
   const folder = await projectFolder();
   const whole = withoutColours(String(message));
   const file = String(filename ?? originModulePath ?? "").replace(folder, "");
   const firstLine = whole.split("\n")[0].split(`${file}: `).at(-1) ?? "";
   const text = targetModuleName ? `Unable to resolve "${targetModuleName}"` : firstLine.replace(/ \(\d+:\d+\):?$/, "");
-  noteBuildError(key, text, [file, lineNumber || /^> *(\d+) \|/m.exec(whole)?.[1]]);
+  noteBuildError(key, text, file ? [file, lineNumber || /^> *(\d+) \|/m.exec(whole)?.[1]] : [], time);
 }
 
 /** @type {Map<string, {changeTime: number, code?: string}>} By the module's name. `code` is empty if it does not build. */
 const builds = new Map();
 
+/** @type {unknown} The revision of the bundle that last failed. A page with lazy routes has several bundles. */
+let failedRevision;
+
+/** @type {(update: any) => void} */
+function noteUpdate({ added, modified, deleted, revisionId }) {
+  if (added.length + modified.length > 0) hotState.faults.delete("thrown");
+  if (added.length + modified.length > 0 || !failedRevision || failedRevision === revisionId) {
+    for (const key of hotState.faults.keys()) if (key !== "thrown" && key !== "load") hotState.faults.delete(key);
+    for (const [name, { code }] of builds) if (code === "") builds.delete(name);
+    failedRevision = undefined;
+  }
+  for (const id of deleted) deletedIds.add(String(id));
+  for (const { module } of added) deletedIds.delete(String(module[0]));
+}
+
 /** @type {(message: any) => void} */
 export function onMetroMessage({ type, body }) {
   if (type === "update-start") beginUpdate();
+  if (type === "update") noteUpdate(body);
   if (type === "update-done") endUpdate();
   if (type === "bundle-registered") projectFolder(); // The server is at leisure now, and may be busy when it is needed.
-  if (type === "error" && !/^(Graph|Revision)NotFound/.test(body.type)) noteError("build", body);
-  if (type === "update") {
-    for (const key of hotState.faults.keys()) if (key !== "thrown") hotState.faults.delete(key);
-    for (const [name, { code }] of builds) if (code === "") builds.delete(name);
-    if (body.added.length + body.modified.length > 0) hotState.faults.delete("thrown");
-    for (const id of body.deleted) deletedIds.add(String(id));
-    for (const { module } of body.added) deletedIds.delete(String(module[0]));
+  if (type === "error" && !/^(Graph|Revision)NotFound/.test(body.type)) {
+    failedRevision = body.revisionId;
+    noteError("build", body);
   }
 }
 
@@ -133,9 +126,13 @@ export function onMetroMessage({ type, body }) {
 async function buildAfresh(name, option) {
   const url = singleModuleUrl(await serverPath(name), "bundle");
   url.searchParams.set("transform.tapsight", String(option));
+  const { revision } = hotState;
   const response = await ownFetch(url);
   if (!response.ok) {
-    await noteError(name, await response.json());
+    const error = await response.json();
+    if (hotState.revision !== revision && !hotState.faults.has("build")) throw new Error("the server has moved on");
+    // The server may not know of a new file yet, so this fault counts as older than any edit.
+    await noteError(name, error, 0);
     return "";
   }
   const code = await response.text();
@@ -159,31 +156,79 @@ async function prove(name, changeTime, lastChangeTime) {
   return { isLoaded: builds.get(name)?.code?.includes(`__d(${running},`) === true };
 }
 
-let isAskingForBundle = false;
+/** The bundle that did not build, or the page's own address if Expo sent an error in its place. */
+let failedUrl = "";
+let isRetrying = false;
 
-/** @type {(mayReload: boolean) => Promise<void>} A page whose bundle failed has no hot reloading, and no state to lose. */
-export async function retryBundle(mayReload) {
-  const url = bundleUrl();
-  if (!url || isAskingForBundle || hotState.isReloading) return;
-  isAskingForBundle = true;
+/** A build that begins this soon after a fix may still fail without it. */
+const WATCHER_LAG_MS = 500;
+
+/** @type {(page: Document, time: number) => Promise<void>} Expo puts the error of a page that it renders in an element. */
+async function noteErrorPage(page, time) {
+  const json = page.getElementById("_expo-static-error")?.textContent;
+  if (!json) return;
+  failedUrl = location.href.split("#")[0];
+  const [{ message, codeFrame }] = JSON.parse(json).logs;
+  const error = { message: message.content, filename: codeFrame?.fileName, lineNumber: codeFrame?.location?.row };
+  await noteError("load", error, time);
+}
+
+/** @type {(mayReload: boolean) => Promise<void>} Code that failed to load gets no hot updates, so its fix needs a reload. */
+async function retryFailedLoad(mayReload) {
+  if (isRetrying || hotState.isReloading) return;
+  isRetrying = true;
+  const time = Date.now() - WATCHER_LAG_MS;
   try {
-    const response = await ownFetch(url);
-    if (!response.ok) await noteError("build", await response.json());
-    else if (mayReload) location.reload();
+    const response = await ownFetch(failedUrl);
+    if (response.ok && mayReload) location.reload();
+    else if (!response.ok && isMetroBundle(failedUrl)) await noteError("load", await response.json(), time);
+    else if (!response.ok)
+      await noteErrorPage(new DOMParser().parseFromString(await response.text(), "text/html"), time);
   } catch {
     hotState.hasLostServer = true;
   }
-  isAskingForBundle = false;
+  isRetrying = false;
+}
+
+/** @type {Set<string>} The URLs of the bundles that the page has fetched and given to `eval`. */
+export const lazyBundles = new Set();
+
+/** @type {(entries: PerformanceEntry[]) => void} */
+function noteBundleLoads(entries) {
+  for (const { name, responseStatus, initiatorType } of /** @type {PerformanceResourceTiming[]} */ (entries)) {
+    if (!isMetroBundle(name) || name.endsWith("#tapsight")) continue;
+    if (responseStatus === 200 && initiatorType !== "script") lazyBundles.add(name);
+    if (responseStatus !== 500 || failedUrl) continue;
+    failedUrl = name;
+    retryFailedLoad(false);
+  }
+}
+
+const observer = new PerformanceObserver((list) => noteBundleLoads(list.getEntries()));
+
+/** @type {() => void} */
+export function watchBundleLoads() {
+  observer.observe({ type: "resource" });
+  addEventListener("DOMContentLoaded", () => noteErrorPage(document, 0).catch(() => {}));
+}
+
+/** @type {() => string[]} */
+function appFiles() {
+  const modules = runningModules();
+  const kept = modules.filter(([id]) => !deletedIds.has(String(id)));
+  const imported = new Set(kept.flatMap(([, { dependencyMap }]) => Object.values(dependencyMap ?? {}).map(String)));
+  return modules
+    .filter(([id]) => !deletedIds.has(String(id)) || imported.has(String(id)))
+    .map(([, { verboseName }]) => verboseName ?? "")
+    .filter((name) => name && !/node_modules\/|[\0?]/.test(name));
 }
 
 /** @type {() => Promise<DevServer | undefined>} */
 export async function metroServer() {
   if (!bundleUrl()) return undefined;
-  const modules = runningModules();
-  if (modules.length === 0 && document.readyState === "complete") retryBundle(true);
-  const files = modules
-    .filter(([id]) => !deletedIds.has(String(id)))
-    .map(([, { verboseName }]) => verboseName ?? "")
-    .filter((name) => name && !/node_modules\/|[\0?]/.test(name));
-  return { name: "Metro", folder: await projectFolder(), files, isBusy: modules.length === 0, prove };
+  noteBundleLoads(observer.takeRecords());
+  if (failedUrl) retryFailedLoad(true);
+  const files = appFiles();
+  const isBusy = failedUrl !== "" || runningModules().length === 0;
+  return { name: "Metro", folder: await projectFolder(), files, isBusy, prove };
 }

@@ -13,10 +13,11 @@ export const ownFetch = (url, options) => nativeFetch(`${url}#tapsight`, options
 
 /** @type {(scripts: Record<string, string> | undefined) => void} Called before a tool runs. */
 export function receiveScripts(scripts) {
-  wanted = scripts && new Set();
   // A new call begins. A script that was missing may have arrived since.
   if (Object.keys(scripts ?? {}).length === 0) for (const [url, text] of texts) if (!text) texts.delete(url);
-  for (const [url, text] of Object.entries(scripts ?? {})) texts.set(url, text);
+  // What this document did not ask for is the previous document's.
+  for (const [url, text] of Object.entries(scripts ?? {})) if (wanted?.has(url)) texts.set(url, text);
+  wanted = scripts && new Set();
 }
 
 /** @type {() => string[]} If there are any, the host supplies them and runs the tool again. */

@@ -1,7 +1,7 @@
 // Where an element was written, from what frameworks keep in their development builds.
 
 import { selfAndAncestors } from "./flat_tree.js";
-import { STACK_POSITION, isAppCode, originalLocation } from "./source_maps.js";
+import { isAppCode, originalLocation, parseFrame } from "./source_maps.js";
 
 /** @import { SourceLocation } from "./source_maps.js" */
 
@@ -11,8 +11,8 @@ async function reactLocation(fiber) {
     const { fileName, lineNumber } = fiber._debugSource ?? {};
     if (fileName && isAppCode(fileName)) return { file: fileName, line: lineNumber };
     // React 19 keeps a stack trace. The first frame is in React, and the second is where the element was written.
-    const [, frame] = String(fiber._debugStack?.stack).matchAll(STACK_POSITION);
-    const found = frame && (await originalLocation(frame[1], Number(frame[2]), Number(frame[3])));
+    const [, frame] = String(fiber._debugStack?.stack).split("\n").map(parseFrame).filter(Boolean);
+    const found = frame && (await originalLocation(frame));
     if (found && isAppCode(found.file)) return found;
   }
   return undefined;

@@ -2,7 +2,7 @@
 
 import { FlattenMap, LEAST_UPPER_BOUND, originalPositionFor } from "@jridgewell/trace-mapping";
 import { hotState } from "./hot_state.js";
-import { isMetroBundle, metroPosition } from "./metro.js";
+import { isMetroFrame, moduleMapUrl, positionInModule } from "./metro_frames.js";
 import { readSourceMap, scriptText, sourceMapLink } from "./running_scripts.js";
 import { isFromVite } from "./vite.js";
 
@@ -16,11 +16,31 @@ import { isFromVite } from "./vite.js";
  * @property {string} [name] The path to print.
  */
 
-/** A frame's URL, line and column. */
-export const STACK_POSITION = /(https?:\/\/\S+):(\d+):(\d+)/g;
+/**
+ * One line of a stack trace. Positions count from 1.
+ * @typedef {object} Frame
+ * @property {string} place The part of the line that says where it is.
+ * @property {string} url Empty for code from `eval`.
+ * @property {number} line
+ * @property {number} column
+ * @property {string} callee The function's name, if it has one.
+ */
+
+/** @type {(text: string) => Frame | undefined} */
+export function parseFrame(text) {
+  const found =
+    /^\s*at (?:.*?([\w$]*)(?: \[as \S+\])? \()??((?:eval at .*, <anonymous>|(https?:\/\/\S+)):(\d+):(\d+))\)?$/.exec(
+      text,
+    );
+  if (!found) return undefined;
+  const [, callee = "", place, url = "", line, column] = found;
+  return { place, url, line: Number(line), column: Number(column), callee: callee === "eval" ? "" : callee };
+}
 
 /** @type {(file: string) => boolean} */
 export const isAppCode = (file) => !/node_modules|\/@vite\/|\/@react-refresh/.test(file);
+
+const MAX_FRAME_LENGTH = 1000;
 
 /** @type {Map<string, Promise<TraceMap>>} */
 const maps = new Map();
@@ -50,14 +70,15 @@ function lookUp(map, line, column) {
   return original.source === null ? undefined : locationAt(original.source, original.line, original.column + 1);
 }
 
-/** @type {(url: string, line: number, column: number) => Promise<SourceLocation | undefined>} Positions count from 1. */
-export async function originalLocation(url, line, column) {
-  if (isMetroBundle(url)) {
-    const inModule = await metroPosition(url, line);
+/** @type {(frame: Frame) => Promise<SourceLocation | undefined>} */
+export async function originalLocation(frame) {
+  const { url, line, column } = frame;
+  if (isMetroFrame(frame)) {
+    const inModule = await positionInModule(frame);
     if (!inModule) return undefined;
-    const { name, mapUrl } = inModule;
+    const { name } = inModule;
     if (!isAppCode(name)) return { file: name, name };
-    const found = lookUp(await mapAt(mapUrl, url), inModule.line, column);
+    const found = lookUp(await mapAt(await moduleMapUrl(name), url), inModule.line, column);
     return found && { ...found, name };
   }
   const script = isAppCode(url) ? await scriptText(url) : "";
@@ -69,11 +90,12 @@ export async function originalLocation(url, line, column) {
 
 /** @type {(text: string) => Promise<string>} A frame that cannot be mapped stays as it is. */
 export async function mapStack(text) {
-  /** @type {Map<string, string>} */
-  const mapped = new Map();
-  for (const [frame, url, line, column] of text.matchAll(STACK_POSITION)) {
-    const found = await originalLocation(url, Number(line), Number(column)).catch(() => undefined);
-    if (found) mapped.set(frame, [found.name, found.line, found.column].filter(Boolean).join(":"));
-  }
-  return text.replace(STACK_POSITION, (frame) => mapped.get(frame) ?? frame);
+  const lines = text.split("\n").map(async (line) => {
+    const frame = line.length < MAX_FRAME_LENGTH ? parseFrame(line) : undefined;
+    const found = frame && (await originalLocation(frame).catch(() => undefined));
+    return found
+      ? line.replace(frame.place, () => [found.name, found.line, found.column].filter(Boolean).join(":"))
+      : line;
+  });
+  return (await Promise.all(lines)).join("\n");
 }

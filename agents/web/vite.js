@@ -68,19 +68,37 @@ function noteError({ message, id, loc }) {
   const lines = withoutColours(String(message)).split("\n");
   const line = lines[/^Transform failed with/.test(lines[0]) ? 1 : 0] ?? lines[0];
   const text = (path ? line.replace(path, "") : line).replace(/^[:\d\s]*(ERROR: )?| \(\d+:\d+\)$/g, "");
-  noteBuildError(path, text, [file, loc?.line]);
+  noteBuildError(file, text, [file, loc?.line]);
+}
+
+/** @type {(isMended: (file: string, time: number) => boolean) => void} */
+function dropBuildErrors(isMended) {
+  for (const [file, { isBuildError, time }] of hotState.faults)
+    if (isBuildError && isMended(file, time)) hotState.faults.delete(file);
+}
+
+/** @type {(error: unknown) => string | undefined} The browser blames the importer for a module that it could not fetch. */
+function refusedFile(error) {
+  if (!String(error).includes("Failed to fetch dynamically imported module")) return undefined;
+  for (const [file, versions] of appFiles()) {
+    const { status } = versions[versions.length - 1];
+    if (status >= 400) return `The server answered ${status} for ${file}`;
+  }
+  return undefined;
 }
 
 /** @type {(updates: any[]) => Promise<void>} */
 async function checkImports(updates) {
-  noteLoads(observer.takeRecords());
+  const files = appFiles();
+  // Any update clears Vite's overlay, but a module stays broken until it has loaded again or is no longer imported.
+  dropBuildErrors((file, time) => files.get(file)?.some((load) => load.time > time && load.status < 400) === true);
   for (const { type, acceptedPath, timestamp } of updates) {
     const key = keyOf(acceptedPath);
     const load = loads.get(key)?.findLast(({ url }) => url.searchParams.get("t") === String(timestamp));
     if (type !== "js-update" || !load) continue;
     hotState.faults.delete(key);
     // Vite's client swallows the failure. Importing the module again repeats the outcome, and runs nothing.
-    if (load.status < 500) await import(load.url.href).catch((error) => noteThrown(key, error));
+    if (load.status < 500) await import(load.url.href).catch((error) => noteThrown(key, refusedFile(error) ?? error));
   }
 }
 
@@ -102,8 +120,7 @@ export function onViteMessage({ type, err, path, paths }) {
   if (type === "error") noteError(err);
   if (type === "update") {
     beginUpdate();
-    // As Vite does with its overlay. A file that is still broken has a failed load to show for it.
-    for (const key of hotState.faults.keys()) if (!key.startsWith(base)) hotState.faults.delete(key);
+    dropBuildErrors((file) => !appFiles().has(file));
   }
   if (type === "full-reload" && (!path?.endsWith(".html") || ["/index.html", `/${pageFile()}`].includes(path)))
     hotState.isReloading = true;
@@ -114,6 +131,7 @@ export function onViteMessage({ type, err, path, paths }) {
       loads.delete(key);
       hotState.faults.delete(key);
     }
+    dropBuildErrors((file) => !appFiles().has(file));
   }
 }
 
@@ -139,13 +157,27 @@ async function findFolder(files) {
   }
 }
 
+/** @type {(url: URL) => number} When the server dropped its old copy of a module. It has read the file since. */
+const renewalTime = (url) => Number(url.searchParams.get("t"));
+
+/** @type {(path: string, changeTime: number) => Promise<boolean>} A lazy module is not fetched until it is next imported. */
+async function isImportedAnew(path, changeTime) {
+  for (const versions of appFiles().values()) {
+    const { url, status } = versions[versions.length - 1];
+    if (status >= 400 || renewalTime(url) <= changeTime) continue;
+    const time = (await scriptText(url.href)).split(`import("${path}?t=`)[1];
+    if (parseInt(time) > changeTime) return true;
+  }
+  return false;
+}
+
 /** @type {(file: string, changeTime: number) => Promise<FileProof>} */
 async function prove(file, changeTime) {
   const versions = appFiles().get(file) ?? [];
   const load = versions.at(-1);
   if (!load || load.status >= 400) return { isLoaded: false };
-  // `t` is when the server dropped its old copy. It has read the file since.
-  if (Number(load.url.searchParams.get("t")) > changeTime) return { isLoaded: true };
+  if (renewalTime(load.url) > changeTime) return { isLoaded: true };
+  if (await isImportedAnew(load.url.pathname, changeTime)) return { isLoaded: true };
   const { script, map } = await scriptAndMap(load.url);
   const text = map?.sources?.length === 1 ? map.sourcesContent?.[0] : undefined;
   // Where no compiler made a map, the server makes one of the script itself, whose imports it has rewritten.

@@ -1,6 +1,7 @@
 """Edits under real Vite and, with `make test-expo`, real Expo. No test pauses between an edit and its wait."""
 
 import os
+import re
 import signal
 import statistics
 import time
@@ -80,6 +81,8 @@ def test_errors_give_their_file_and_line_and_their_fixes_load(phone, server):
 
     line = server.edit(app, "Round 0", "Round 0 {)")
     assert edit_error(phone) == f'the last edit did not load: "Unexpected token at {app}:{line}"'
+    server.edit("payment.js", "No card", "No cash")
+    assert f"{app}:{line}" in edit_error(phone)
     assert phone("ui").endswith(f'\n! error "Unexpected token at {app}:{line}"')
     server.edit(app, r"Round 0 \{\)", "Round 0")
     assert "error" not in phone("wait", "--edit")
@@ -90,6 +93,11 @@ def test_errors_give_their_file_and_line_and_their_fixes_load(phone, server):
     assert error.endswith(f' at {app}:{line}"')
     (server.folder / "heading.js").write_text('export const title = "A new file";\n')
     assert "A new file" in phone("wait", "--edit")
+
+    server.edit("heading.js", '"A new file"', '"A new file')
+    assert edit_error(phone).endswith(' at heading.js:1"')
+    server.edit("heading.js", '"A new file', '"A newer file"')
+    assert "A newer file" in phone("wait", "--edit")
 
     server.edit("heading.js", "export", '\nthrow new Error("At the top");\nexport')
     assert "Error: At the top at heading.js:2:" in edit_error(phone)
@@ -115,6 +123,18 @@ def test_a_page_that_is_opened_broken_says_why_and_recovers(phone, server):
 
     (server.folder / "title.js").unlink()
     assert "title" in edit_error(phone)
+
+
+def test_code_that_is_loaded_later_is_followed(phone, server):
+    (server.folder / "later.js").write_text(
+        '// Not in the first bundle.\n\nexport function fail() {\n  throw new Error("Late");\n}\n'
+    )
+    server.edit(server.component, "{pay}", '{() => import("./later").then((later) => later.fail())}')
+    phone("wait", "--edit")
+    assert '! error "Error: Late at later.js:4:9"' in phone("tap", "Check out", "--settle-timeout", "60s")
+    server.edit("later.js", "Late", "Later")
+    assert phone("wait", "--edit").startswith(("loaded", "the page's files are up to date\n"))
+    assert '! error "Error: Later at later.js:4:9"' in phone("tap", "Check out", "--settle-timeout", "60s")
 
 
 def test_the_wait_outlasts_a_server_that_is_slow_to_notice(phone, server):
@@ -158,6 +178,13 @@ def test_a_single_file_component_is_followed_in_its_parts(phone, start, app, fil
     assert "(2)" in phone("wait", "--edit")
 
 
+def test_a_missing_source_map_leaves_the_error_as_it_is(phone):
+    phone.show("""<button onclick="pay()">Pay</button><script>function pay() { throw new Error("No card") }
+        //# sourceMappingURL=missing.map</script>""")
+    assert re.fullmatch(r'no change\n! error "Error: No card at \S+:\d+:\d+"', phone("tap", "Pay"))
+    assert "missing.map" not in phone("logs") + phone("web", "network")
+
+
 def test_other_pages_are_refused(phone):
     phone.show("<p>Plain</p>")
     assert "not from Vite or Metro" in phone.refusal("unsupported", "wait", "--edit", status=69)["error"]
@@ -165,8 +192,7 @@ def test_other_pages_are_refused(phone):
 
 
 def test_open_reverses_a_local_port_once(android, android_device):
-    link = "perch://web?url=http%3A%2F%2Flocalhost%3A{}%2F".format(android.site.url("/").split(":")[2].strip("/"))
-    port = link.split("%3A")[2].removesuffix("%2F")
+    link, port = "perch://web?url=about:blank&metro=http%3A%2F%2Flocalhost%3A8082", 8082
     android_device.adb("reverse", "tcp:8081", "tcp:9000")
     assert f"adb reverse --remove tcp:{port}" in android("open", link)
     assert "adb reverse" not in android("open", link)

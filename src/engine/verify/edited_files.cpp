@@ -81,7 +81,8 @@ Result<std::vector<EditedFile>> other_edited_files(const Json& server, const Pat
         entry.disable_recursion_pending();
       }
     } else if (const double time = change_time(entry->path()).value_or(0); time > number_at(server, "loadTime")) {
-      if (std::string name = entry->path().lexically_relative(folder); !page_files.contains(name)) {
+      if (std::string name = entry->path().lexically_relative(folder);
+          !page_files.contains(name) && !name.ends_with(".log")) {
         files.push_back({std::move(name), time});
       }
     }

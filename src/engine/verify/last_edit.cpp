@@ -11,17 +11,17 @@ constexpr size_t k_max_edited_file_bytes = size_t{8} << 20U;
 
 /// How long a fault must last before the wait gives up, since its fix may have been saved a moment ago.
 constexpr Millis k_fault_patience = 700ms;
-/// The same, when one of the page's files is newer than the fault.
+/// The same, when a file is newer than the fault. While the server is building, only the timeout counts.
 constexpr Millis k_old_fault_patience = 4s;
 
 constexpr const char* k_wait_for_target = "wait for what the edit shows: tapsight wait TARGET";
 
 /// How far the page has got with the files on disk.
 struct EditProgress {
-  std::string missing;  ///< What the page has yet to do. Empty if it is up to date.
-  std::string fault;    ///< The stack trace of a build error, or of an error that an update threw.
-  bool is_fault_old = false;
-  std::string version;  ///< Changes with each update and each load.
+  std::string missing;    ///< What the page has yet to do. Empty if it is up to date.
+  std::string fault;      ///< The stack trace of a build error, or of an error that an update threw.
+  Millis patience = 0ms;  ///< How long to give the fault.
+  std::string version;    ///< Changes with each update and each load.
   std::string line;
 };
 
@@ -30,9 +30,13 @@ Result<Json> ask_page(Session& session, std::string_view tool, const Json& reque
   return page.use_page_tool(tool, {.css = ":root"}, request, false, session.cancel());
 }
 
+double newest_time(const std::vector<EditedFile>& files) {
+  return files.empty() ? 0 : files[0].time;
+}
+
 /// The first of the files whose present version the page does not have.
 Result<std::string> first_unloaded(Session& session, const Path& folder, const std::vector<EditedFile>& files) {
-  Json request = {{"files", Json::array()}, {"lastChangeTime", files.empty() ? 0 : files[0].time}};
+  Json request = {{"files", Json::array()}, {"lastChangeTime", newest_time(files)}};
   for (const EditedFile& file : files) {
     if (file.is_deleted) {
       return file.name;
@@ -53,11 +57,18 @@ Result<std::string> first_unloaded(Session& session, const Path& folder, const s
   return std::string();
 }
 
+Millis patience_with_fault(const Json& server, double last_edit_time) {
+  if (number_at(server, "faultTime") > last_edit_time) {
+    return k_fault_patience;
+  }
+  return flag_at(server, "isBusy") ? Millis(24h) : k_old_fault_patience;
+}
+
 std::string last_edit_line(const Json& server, const std::vector<EditedFile>& own,
                            const std::vector<EditedFile>& others) {
-  const bool has_own_edit = !own.empty() && own[0].time > number_at(server, "loadTime");
+  const bool has_own_edit = newest_time(own) > number_at(server, "loadTime");
   std::string line = has_own_edit ? "loaded " + quote(own[0].name) : "the page's files are up to date";
-  if (!others.empty() && (own.empty() || others[0].time > own[0].time)) {
+  if (newest_time(others) > newest_time(own)) {
     line += fmt::format("; {} is newer, but is not one of the page's modules", quote(others[0].name));
   }
   return line;
@@ -81,7 +92,7 @@ Result<EditProgress> edit_progress(Session& session, const Path& caller_folder) 
   // The page is asked again, since the update that brought a file may have begun after the first answer.
   const Json later = TRY(ask_page(session, "devServer"));
   EditProgress progress{.fault = text_at(later, "fault"),
-                        .is_fault_old = !own.empty() && own[0].time > number_at(later, "faultTime"),
+                        .patience = patience_with_fault(later, std::max(newest_time(own), newest_time(others))),
                         .version = text_at(later, "version"),
                         .line = last_edit_line(server, own, others)};
   if (!unloaded.empty()) {
@@ -146,8 +157,7 @@ Result<LoadedEdit> await_last_edit(Session& session, const Path& caller_folder, 
       viewed_version = progress.version;
       continue;
     }
-    const Millis patience = progress.is_fault_old ? k_old_fault_patience : k_fault_patience;
-    if (!progress.fault.empty() && (is_late || passed(session.deadline_for(patience)))) {
+    if (!progress.fault.empty() && (is_late || passed(session.deadline_for(progress.patience)))) {
       return edit_failed(session, "the last edit did not load", progress.fault);
     }
     if (is_late) {

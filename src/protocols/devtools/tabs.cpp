@@ -188,7 +188,9 @@ void Tabs::on_event(const std::string& method, const Json& params, const std::st
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
     tab->finished_loads += static_cast<int>(tab->pending_loads.erase(text_at(params, "requestId")));
   } else if (method == "Debugger.scriptParsed") {
-    int& newest = tab->script_ids[text_at(params, "url")];
+    // A script from `eval` may have no URL. It then goes by its map's, without the query.
+    const std::string url = text_at(params, "url");
+    int& newest = tab->script_ids[url.empty() ? split(text_at(params, "sourceMapURL"), '?')[0] : url];
     newest = std::max(newest, rounded(parse_number(text_at(params, "scriptId")).value_or(0)));
   } else if (method == "Page.javascriptDialogOpening") {
     tab->dialog = {text_at(params, "type"), text_at(params, "message"), text_at(params, "defaultPrompt"),
