@@ -81,8 +81,6 @@ def test_errors_give_their_file_and_line_and_their_fixes_load(phone, server):
 
     line = server.edit(app, "Round 0", "Round 0 {)")
     assert edit_error(phone) == f'the last edit did not load: "Unexpected token at {app}:{line}"'
-    server.edit("payment.js", "No card", "No cash")
-    assert f"{app}:{line}" in edit_error(phone)
     assert phone("ui").endswith(f'\n! error "Unexpected token at {app}:{line}"')
     server.edit(app, r"Round 0 \{\)", "Round 0")
     assert "error" not in phone("wait", "--edit")
@@ -111,6 +109,13 @@ def test_errors_give_their_file_and_line_and_their_fixes_load(phone, server):
     assert "Check out" in phone("ui", "--no-wait")
     phone.cwd = server.folder
     assert phone("describe", "Round 0").endswith(f"\nsource {app}:{server.line_of(app, 'Round 0')}")
+
+
+def test_a_good_edit_does_not_hide_a_file_that_is_still_broken(phone, server):
+    server.edit("title.js", '";', "")
+    edit_error(phone)
+    server.edit(server.component, "Round 0", "Round 1")
+    assert edit_error(phone).endswith(' at title.js:1"')
 
 
 def test_a_page_that_is_opened_broken_says_why_and_recovers(phone, server):

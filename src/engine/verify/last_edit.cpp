@@ -162,7 +162,7 @@ Result<LoadedEdit> await_last_edit(Session& session, const Path& caller_folder, 
     }
     if (is_late) {
       return fail(Code::timeout, is_up_to_date ? "the page keeps being updated" : progress.missing,
-                  "see the server's output, or load the page again: tapsight open URL");
+                  "the server may have missed it: save the file again, or load the page again with tapsight open URL");
     }
     view.reset();
     TRY(session.pause_or_yield(25ms));

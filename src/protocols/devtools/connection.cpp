@@ -2,7 +2,7 @@
 
 #include "base/secret_names.hpp"
 #include "base/text.hpp"
-#include "protocols/devtools/running_scripts.hpp"
+#include "protocols/devtools/scripts/running_scripts.hpp"
 
 namespace tapsight {
 namespace {

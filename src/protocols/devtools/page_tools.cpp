@@ -2,7 +2,7 @@
 
 #include "base/base64.hpp"
 #include "base/text.hpp"
-#include "protocols/devtools/running_scripts.hpp"
+#include "protocols/devtools/scripts/running_scripts.hpp"
 #include "protocols/page_agent/page_setup.hpp"
 #include "protocols/page_agent/wire_node.hpp"
 

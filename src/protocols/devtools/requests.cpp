@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "protocols/devtools/running_scripts.hpp"
+#include "protocols/devtools/scripts/running_scripts.hpp"
 
 namespace tapsight {
 namespace {

@@ -1,4 +1,4 @@
-#include "protocols/devtools/running_scripts.hpp"
+#include "protocols/devtools/scripts/running_scripts.hpp"
 
 #include <re2/re2.h>
 
