@@ -59,6 +59,17 @@ function hasLargerHitArea(element, box) {
   );
 }
 
+/** @type {(line: Box, ancestors: Element[]) => boolean} For a caption, which has no line and so has had no hit test. */
+function isUnderFixedPanel(line, ancestors) {
+  const { x, y } = centreOf(line);
+  const above = selfAndAncestors(treeScopeOf(ancestors[0]).elementFromPoint(x, y)).filter(
+    (one) => !ancestors.includes(one),
+  );
+  return (
+    above.some((one) => styleOf(one).position === "fixed") && above.some((one) => backgroundAlpha(styleOf(one)) === 1)
+  );
+}
+
 /** @type {(item: Item) => string[]} */
 function styleWords({ element, node, texts = [] }) {
   const parents = texts.map((text) => flatParent(text) ?? element);
@@ -131,6 +142,7 @@ export function appearanceOf(item, paint, onScreen, scale) {
     );
     drawn.decorative ||=
       isWatermark ||
+      (!node.role && shownLines.length > 0 && isUnderFixedPanel(shownLines[0], ancestors)) ||
       (alpha > 0 && opacity === 0) ||
       controls.some((ancestor) => ancestor.matches(":disabled, [aria-disabled=true]"));
   }

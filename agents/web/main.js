@@ -2,6 +2,7 @@
 
 import { holdUpdates, releaseUpdates } from "./app_state.js";
 import { holdsDraggable, watchPresses } from "./drags.js";
+import { watchDevServer } from "./dev_server.js";
 import { watchFlings } from "./flings.js";
 import { watchListeners } from "./listeners.js";
 import { hasTargetMoved, watchMissedTaps, wouldTapMiss } from "./missed_taps.js";
@@ -44,6 +45,7 @@ function install() {
   watchValidation();
   watchMissedTaps();
   watchPresses();
+  watchDevServer();
   watchListeners(); // Last, so that the listeners above are not taken for the page's.
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);

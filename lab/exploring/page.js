@@ -1,8 +1,6 @@
 // Runs in each page of the app. It reports the routes that are shown, and seeds faults and edits into some of them.
 // The proxy defines JUDGE before it.
 
-/* global JUDGE */
-
 const hashOf = (text) => [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) >>> 0, 7);
 const mixed = (text) => Math.imul(hashOf(text) ^ (hashOf(text) >>> 15), 0x2c1b3c6d) >>> 8;
 const wordFor = (route) => `Zq${mixed(route).toString(26)}`.replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);

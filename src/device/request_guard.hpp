@@ -8,6 +8,9 @@ namespace tapsight {
 /// `allows_writes`, may change a server's data. It is valid in RE2 and in Java.
 std::string guarded_requests(bool allows_writes);
 
+/// The title of the page that a browser shows in place of one that was held back.
+inline constexpr std::string_view k_held_page_title = "Held back by tapsight";
+
 struct GuardRules {
   std::string origin;  ///< A page may not leave it.
   bool allows_writes = false;

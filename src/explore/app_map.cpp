@@ -9,7 +9,7 @@ using ChoiceKind = ScreenChoice::Kind;
 
 constexpr size_t k_max_map_states = 3000;
 constexpr size_t k_max_map_actions = 40'000;
-constexpr size_t k_max_way_length = 20;
+constexpr int k_max_way_length = 20;
 
 /// After this many tries in a row that found no screen, the rest of a group or of a route is left out.
 constexpr int k_max_vain_tries_in_group = 10;
@@ -99,15 +99,21 @@ int AppMap::add_state(const Survey& survey, const Move& move, int screen) {
 }
 
 void AppMap::add_actions(const Survey& survey, int state, int scrolls) {
-  const bool is_too_far = way_to(state).size() > k_max_way_length;
+  const int depth = static_cast<int>(way_to(state).size());
   for (const ScreenChoice& choice : survey.choices) {
     const std::string key = action_key(choice, m_states[state].screen);
-    if (!m_action_keys.insert(key).second) {
+    if (const auto [known, is_new] = m_action_keys.emplace(key, m_actions.size()); !is_new) {
+      if (MapAction& action = m_actions[known->second];
+          choice.kind == ChoiceKind::link && !action.is_taken && depth < action.depth) {
+        action.state = state;
+        action.depth = depth;
+      }
       continue;
     }
-    MapAction& action = m_actions.emplace_back(MapAction{choice, state, scrolls});
+    m_choice_keys.insert(choice.key);
+    MapAction& action = m_actions.emplace_back(MapAction{choice, state, scrolls, depth});
     action.lot = hash_text(std::to_string(m_seed), hash_text(choice.group + choice.label, m_seed));
-    if (is_too_far || (choice.kind == ChoiceKind::scroll && scrolls >= k_max_scrolls)) {
+    if (depth > k_max_way_length || (choice.kind == ChoiceKind::scroll && scrolls >= k_max_scrolls)) {
       action.choice.skip = ScreenChoice::Skip::alike;
     }
   }
@@ -142,10 +148,15 @@ int AppMap::record(const Survey& survey, const Move& move) {
     known.action = move.action;
     known.steps = move.steps;
   }
+  // A menu that every page has is no find on the second page.
+  const bool is_novel = move.from < 0 || survey.route != m_screens[m_states[move.from].screen].route ||
+                        std::ranges::any_of(survey.choices, [&](const ScreenChoice& choice) {
+                          return !m_choice_keys.contains(choice.key);
+                        });
   add_actions(survey, state, move.scrolls);
   if (move.is_trial) {
     // A dialog, or a menu that opens on the same screen, is a smaller find than a page.
-    const bool is_page = is_new && !survey.layer.starts_with("dialog");
+    const bool is_page = is_new && is_novel && !survey.layer.starts_with("dialog");
     const bool has_opened = is_new || (has_new_choices && (move.scrolls > 0 || screen == m_states[move.from].screen));
     const double lesser_find = move.scrolls > 0 ? 1 : 0.3;
     learn(m_actions[move.action], is_page ? 1 : lesser_find * static_cast<double>(has_opened));
@@ -209,7 +220,8 @@ double AppMap::promise_of(const MapAction& action) const {
     promise = estimate(estimate(first_guess, 6, kind.found, kind.tries), 3, source.found, source.tries);
   }
   // One page with hundreds of links must not take all the time.
-  promise /= m_is_page ? 1 + yield_of(section_key(action)).tries / 6.0 : 1;
+  promise /= m_is_page ? 1 + yield_of(section_key(action)).tries / 3.0 : 1;
+  promise /= 1 + action.depth / 5.0;
   if (choice.kind != ChoiceKind::link || choice.is_data_row) {
     promise = estimate(promise, 1.5, group.found, group.tries) / (1 + std::max(0, group.tries_since_find - 2));
   }

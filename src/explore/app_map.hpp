@@ -32,6 +32,7 @@ struct MapAction {
   ScreenChoice choice;
   int state = 0;
   int scrolls = 0;  ///< How often the state must be scrolled to offer it.
+  int depth = 0;    ///< The length of the way to the state.
   bool is_taken = false;
   int failures = 0;
   uint64_t lot = 0;  ///< Decides between equally promising actions.
@@ -116,7 +117,8 @@ class AppMap {
   std::vector<MapScreen> m_screens;
   std::vector<MapState> m_states;
   std::vector<MapAction> m_actions;
-  std::set<std::string> m_action_keys;
+  std::map<std::string, size_t> m_action_keys;
+  std::set<std::string> m_choice_keys;  ///< Of all screens.
   std::map<std::string, Yield> m_yields;
 };
 

@@ -41,6 +41,7 @@ struct Exploration {
   int starts = 0;  ///< How often the app has been started, which took `start_time` in all.
   Millis start_time{};
   std::vector<Finding> findings;
+  std::map<Steps, std::set<std::string>> replayed_ways;  ///< With the keys of the faults that each has shown.
   std::set<std::string> filtered_faults;
   std::unordered_set<uint64_t> checked_contents;
   std::set<int> unchecked_screens;

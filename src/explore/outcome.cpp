@@ -38,10 +38,9 @@ Steps ExploreOutcome::steps_of(const Finding& finding) {
   if (finding.ways.empty()) {
     return {};
   }
-  // Unless a replay has shown that fewer steps will do, these are the ones that were nearest to those taken.
-  const auto is_short = [](const Steps& way) { return way.size() <= 12; };
-  const auto longest = std::ranges::find_if(finding.ways.rbegin(), finding.ways.rend(), is_short);
-  return longest == finding.ways.rend() ? finding.ways[0] : *longest;
+  // Only a replay can show that opening an address is enough.
+  const auto with_action = std::ranges::find_if(finding.ways, [](const Steps& way) { return way.size() > 1; });
+  return with_action == finding.ways.end() ? finding.ways[0] : *with_action;
 }
 
 size_t ExploreOutcome::count_differences() const {

@@ -20,6 +20,18 @@ Result<std::set<std::string>> faults_after(Visitor& visitor, const Steps& steps)
   return keys;
 }
 
+/// Replays each way only once.
+Result<std::set<std::string>> faults_of_way(Exploration& exploration, Visitor& visitor, const Steps& way) {
+  std::unique_lock lock(exploration.mutex);
+  if (!exploration.replayed_ways.contains(way)) {
+    lock.unlock();
+    std::set<std::string> keys = TRY(faults_after(visitor, way));
+    lock.lock();
+    exploration.replayed_ways[way] = std::move(keys);
+  }
+  return exploration.replayed_ways[way];
+}
+
 /// Leaves out ever smaller runs of steps, as long as the fault still shows. The first step and the last one stay.
 Result<Steps> shortened(Visitor& visitor, Steps steps, const std::string& key, Instant deadline) {
   int replays = 0;
@@ -70,7 +82,7 @@ Result<> replay_finding(Exploration& exploration, Visitor& visitor, size_t index
     if (passed(deadline)) {
       return {};
     }
-    const std::set<std::string> keys = TRY(faults_after(visitor, way));
+    const std::set<std::string> keys = TRY(faults_of_way(exploration, visitor, way));
     if (!keys.contains(finding.key)) {
       continue;
     }

@@ -116,7 +116,7 @@ Result<Survey> survey_device(Session& session, const ExploreScope& scope) {
   auto* guard = dynamic_cast<RequestGuard*>(&session.device());
   auto* apps = dynamic_cast<Apps*>(&session.device());
   Survey survey = survey_of(view.screen, apps == nullptr ? "" : apps->front_activity(session.cancel()), avoided);
-  survey.is_outside = !is_apps_page(survey.page, scope, guard != nullptr);
+  survey.is_outside = !is_apps_page(survey.page, scope, guard != nullptr) || view.screen.tree.app == k_held_page_title;
   Journal& journal = session.memory().journal;
   const uint64_t first_line = std::exchange(journal.read_up_to[k_explore_caller], journal.written);
   for (const Json& fault : screen_faults(view.screen, {}, journal.errors_after(first_line))) {
@@ -217,14 +217,7 @@ Result<> Visitor::replay(const Steps& steps, bool restores) {
 }
 
 Result<> Visitor::play(const Steps& steps) {
-  const Instant dbg0 = Clock::now();  // DEBUG
-  Result<> played = m_client.run({"batch", steps, {{"--quiet", {}}}}).map([](const Reply&) {});
-  if (getenv("DBG"))
-    fmt::print(stderr, "{:.2f} {:.2f} {} {}\n",
-               fmod(std::chrono::duration<double>(dbg0.time_since_epoch()).count(), 1000),
-               std::chrono::duration<double>(Clock::now() - dbg0).count(), join(steps, "; "),
-               played ? "" : "FAILED " + cut(normalize_space(played.error().message), 150));  // DEBUG
-  return played;
+  return m_client.run({"batch", steps, {{"--quiet", {}}}}).map([](const Reply&) {});
 }
 
 Result<Survey> Visitor::survey() {

@@ -168,3 +168,11 @@ def test_a_sweep_along_a_flow_names_the_step(desk):
     assert (
         'line 2: tap Go\n    ! fault appearance=dark contrast "Done"' in desk.call("run", "go.flow", "--sweep").stderr
     )
+
+
+def test_a_caption_under_a_side_panel_is_not_faint(phone):
+    phone.show(
+        """<label style='display: block; margin-top: 99px'><input type=checkbox> Editors</label>
+        <nav style='position: fixed; inset: 0 50% 0 0; background: #112; color: #fff'>Menu</nav>"""
+    )
+    assert phone("check", "--rules", "contrast").startswith("no faults")

@@ -58,7 +58,8 @@ void give_refs_to_faulty(Session& session, Screen& screen, const std::vector<Fau
   std::vector<Entry> controls;
   std::ranges::copy_if(screen.entries, std::back_inserter(controls), [&](const Entry& entry) {
     const auto faulty = faulty_nodes.lower_bound(entry.node);
-    return is_control(entry.role) && screen.visible(entry) && faulty != faulty_nodes.end() && screen.tree.contains(entry.node, *faulty);
+    return is_control(entry.role) && screen.visible(entry) && faulty != faulty_nodes.end() &&
+           screen.tree.contains(entry.node, *faulty);
   });
   session.record_shown(screen, controls);
   const std::vector<int> entry_at = screen.entry_indexes();

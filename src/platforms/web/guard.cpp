@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include "base/base64.hpp"
+
 namespace tapsight {
 namespace {
 
@@ -61,8 +63,11 @@ void BrowserGuard::answer(const Json& paused_event) {
   }
   if (!is_held && !leaves) {
     m_cdp.post("", "Fetch.continueRequest", std::move(params));
-  } else if (type == "Document") {  // With this status, the browser stays on its page.
-    params["responseCode"] = 204;
+  } else if (type == "Document") {
+    // With 204, the browser stays on its page. A form would wait there for ever, so that gets a page of its own.
+    params["responseCode"] = is_held ? 200 : 204;
+    params["responseHeaders"] = Json::array({{{"name", "Content-Type"}, {"value", "text/html"}}});
+    params["body"] = to_base64(fmt::format("<title>{0}</title>{0}", k_held_page_title));
     m_cdp.post("", "Fetch.fulfillRequest", std::move(params));
   } else {
     params["errorReason"] = "BlockedByClient";
