@@ -13,7 +13,7 @@ RELEASE_URL ?=
 PACKAGER = PATH="$(CURDIR)/.venv/bin:$$PATH" PYTHONPATH=packaging .venv/bin/python -m tapsight_build
 BUILD = cmake --build -j $(JOBS) --preset
 
-.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations test-jvm test-expo census regressions oracles outline-oracles translator stress faults fuzz lint check-apple format bench package test-packages install clean
+.PHONY: build demo unit-tests coverage test test-thorough test-sanitized test-rotations test-jvm test-expo census regressions exploring oracles outline-oracles translator stress faults fuzz lint check-apple format bench package test-packages install clean
 
 build:
 	@$(SETUP) build agent
@@ -64,6 +64,11 @@ census: build
 regressions: build
 	@$(SETUP) browser census device
 	PYTHONPATH=lab .venv/bin/python -m regressions build/tapsight $(PAGES)
+
+# APP is an address on this machine or an APK, followed by any options of lab/exploring.
+exploring: build
+	@$(SETUP) browser census device
+	PYTHONPATH=lab .venv/bin/python -m exploring build/tapsight $(or $(APP),node_modules/android-apidemos/apks/ApiDemos-debug.apk)
 
 oracles: build
 	@$(SETUP) browser census

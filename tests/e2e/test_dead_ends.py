@@ -1,5 +1,7 @@
 """Pages on which a user can go on, and so must a command."""
 
+import re
+
 import pytest
 
 MESSAGES = "".join(f"<p onclick='clicks.push({n})' style='padding: 20px'>Message {n}</p>" for n in range(40, 0, -1))
@@ -64,3 +66,25 @@ def test_a_find_with_no_match_does_not_end_a_batch(phone):
     phone.show("<button>Next</button>")
     assert "the other steps ran" in phone.refusal("not_found", "batch", "find Invoice", "tap Next")["error"]
     assert phone.page("clicks") == ["Next"]
+
+
+RECYCLED = """<div id=list style='height: 800px; overflow: auto'><div id=rows style='height: 6000px; position: relative'></div></div>
+<script>(list.onscroll = () => {
+  const first = Math.floor(list.scrollTop / 50);
+  for (let n = first; n < Math.min(120, first + 18); n++) {
+    const row = rows.children[n % 18] ?? rows.appendChild(document.createElement('div'));
+    row.style = `position: absolute; top: ${n * 50}px; height: 50px; width: 100%`;
+    const html = `<span>Order ${n}</span> <button>${n % 40 ? 'Paid' : 'Due'}</button>`;
+    if (row.innerHTML != html) row.innerHTML = html;
+  }
+})()</script>"""
+
+
+def test_one_call_reads_every_recycled_row_once(phone):
+    phone.show(RECYCLED)
+    assert re.findall(r"Order (\d+)", " ".join(phone.data("scroll", "down", "--read")["rows"])) == list(
+        map(str, range(120))
+    )
+    answer = phone("scroll", "up", "--matching", "due")
+    assert answer.startswith('read 120 lines, reached the end; 3 with "due"')
+    assert re.findall(r"Order (\d+)", answer) == ["0", "40", "80"]

@@ -1,6 +1,9 @@
+#include "base/text.hpp"
 #include "engine/act/aim.hpp"
+#include "engine/act/read_list.hpp"
 #include "engine/act/seek.hpp"
 #include "screen/layout/scrollers.hpp"
+#include "screen/render/outline.hpp"
 #include "verbs/common/motion.hpp"
 
 namespace tapsight {
@@ -11,6 +14,9 @@ struct ScrollCommand {
   std::optional<Target> inside;
   std::optional<Target> until;
   bool to_end = false;
+  bool reads = false;
+  std::string filter;
+  int budget = 0;
   AnswerOptions options;
 };
 
@@ -50,6 +56,35 @@ std::string describe_shortfall(const ScrollCommand& command, const Scrolled& scr
   }
   const bool missed = !command.until && std::abs(moved - distance) > 1.5;
   return missed ? fmt::format(" of {}: the content did not follow exactly", rounded(distance)) : "";
+}
+
+/// The rows stand in place of the difference. They have no refs, so the caller's record of the screen is not changed.
+Result<Reply> run_read(Session& session, const ScrollCommand& command) {
+  Scrolled start = TRY(find_scroller(session, command));
+  if (start.scroller < 0) {
+    return fail(Code::not_found, "nothing here scrolls that way", "all of it is in view: tapsight ui");
+  }
+  const Direction& direction = command.direction;
+  ReadList list = TRY(read_list(session, std::move(start.view), start.scroller, direction.axis, direction.sign));
+  const size_t total = list.rows.size();
+  const std::string filter = fold_case(escape(command.filter));
+  std::erase_if(list.rows, [&](const std::string& row) { return fold_case(row).find(filter) == std::string::npos; });
+  Reply reply{fmt::format("read {}{}{}", counted(total, "line"), describe_shortfall(command, list.scrolled, 0, 0),
+                          filter.empty() ? "" : fmt::format("; {} with {}", list.rows.size(), quote(command.filter))),
+              {{"rows", list.rows},
+               {"end", list.scrolled.at_end},
+               {"moved", rounded_json(on_axis(direction.axis, list.scrolled.moved))}}};
+  int tokens = 0;
+  for (size_t i = 0; i < list.rows.size(); ++i) {
+    tokens += estimate_tokens(list.rows[i]);
+    if (command.budget > 0 && tokens > command.budget) {
+      append_line(reply.text,
+                  fmt::format("{} {} more: add --matching TEXT, or --budget 0", k_ellipsis, list.rows.size() - i));
+      break;
+    }
+    append_line(reply.text, list.rows[i]);
+  }
+  return reply;
 }
 
 Result<Reply> run_scroll(Session& session, const ScrollCommand& command) {
@@ -103,12 +138,19 @@ Result<Work> plan_scroll(Arguments& arguments) {
   command.direction = TRY(take_direction(arguments));
   command.inside = TRY(target_in_option(arguments, "--in"));
   command.until = TRY(target_in_option(arguments, "--until"));
-  command.to_end = arguments.has("--to-end");
+  command.reads = arguments.has("--read") || arguments.has("--matching");
+  command.to_end = arguments.has("--to-end") || command.reads;
+  command.filter = arguments.text("--matching");
+  command.budget = arguments.integer("--budget");
+  if (!command.reads) {
+    TRY(arguments.refuse({"--budget"}, "without --read"));
+  }
   if (command.to_end && (command.until || command.direction.distance)) {
-    return arguments.misuse("--to-end takes no DISTANCE and no --until");
+    return arguments.misuse("--to-end and --read take no DISTANCE and no --until");
   }
   command.options = read_answer_options(arguments);
-  return [command](Session& session) { return run_scroll(session, command); };
+  return
+      [command](Session& session) { return command.reads ? run_read(session, command) : run_scroll(session, command); };
 }
 
 const RegisterVerb scroll_verb([] {
@@ -126,6 +168,10 @@ const RegisterVerb scroll_verb([] {
       .options = {target_option("--in", "The scroller, or anything inside it"),
                   target_option("--until", "Go on until this is in view"),
                   {"--to-end", "", "Go on to the end, for up to 30 s"},
+                  {"--read", "", "Go on to the end, and print every row that passes, recycled ones too"},
+                  {"--matching", "TEXT", "As --read, but print only the rows with this text"},
+                  number_option("--budget", "TOKENS", "For --read, print at most this much ({}); 0 for all",
+                                {k_default_budget, 0, 1e7}),
                   quiet_option(),
                   strip_option()},
       .traits = {Trait::sends_input},
