@@ -123,6 +123,25 @@ function pendingAnimation(animation) {
   return { kind: remaining > MAX_WORK_MS ? "lingering" : "slowTimer", what };
 }
 
+/** How long the browser shows its tap highlight, which is no animation of the page. */
+const TAP_HIGHLIGHT_MS = 300;
+
+let highlightEnd = 0;
+addEventListener(
+  "click",
+  ({ target, isTrusted }) => {
+    if (!isTrusted || !(target instanceof Element)) return;
+    const style = getComputedStyle(target);
+    const isTransparent = style.getPropertyValue("-webkit-tap-highlight-color").endsWith(", 0)");
+    if (style.cursor === "pointer" && !isTransparent) highlightEnd = performance.now() + TAP_HIGHLIGHT_MS;
+  },
+  true,
+);
+
+/** @type {() => Pending[]} */
+const pendingHighlight = () =>
+  performance.now() < highlightEnd ? [{ kind: "cosmetic", what: "a tap is highlighted" }] : [];
+
 /** @type {(hasSelector: boolean) => Pending[]} A selector can match a decoration, so with a selector every loop counts. */
 export function pendingAnimations(hasSelector) {
   const running = runningAnimations();
@@ -131,7 +150,12 @@ export function pendingAnimations(hasSelector) {
   if (finite.length < previousFiniteCount) noteActivity();
   previousFiniteCount = finite.length;
   const loops = running.some((animation) => isEndless(animation) && (hasSelector || !isCosmetic(animation)));
-  return [...finite.map(pendingAnimation), ...(loops ? [{ kind: "looping" }] : []), ...pendingBlinks(running)];
+  return [
+    ...finite.map(pendingAnimation),
+    ...(loops ? [{ kind: "looping" }] : []),
+    ...pendingBlinks(running),
+    ...pendingHighlight(),
+  ];
 }
 
 /** @type {() => boolean} Whether the last action started a spinner with no role. The host finds progress bars in the tree. */

@@ -1,13 +1,14 @@
 // An origin's storage as JSON, for checkpoints. docs/flows.md#checkpoints has the format.
 
 import { createDatabase, databaseNames, deleteDatabase, readDatabase } from "./databases.js";
+import { readPrivateFiles, replacePrivateFiles } from "./private_files.js";
 import { CannotHold, TooLarge, ValueEncoder, decodeValue } from "./stored_values.js";
 
 /** @typedef {import("./databases.js").Database} Database */
 
 /**
  * While storage is being replaced, each old database has a copy whose name begins with this. The database that has
- * exactly this name is written last, and holds the backup's id and the local storage.
+ * exactly this name is written last, and holds the backup's id, the local storage and the private files.
  */
 const BACKUP = "tapsight-backup:";
 
@@ -51,7 +52,8 @@ async function exportStorage({ maxLength }) {
   try {
     for (const name of await siteDatabases()) databases.push(await exportDatabase(name, encoder));
     const local = await encoder.encode(itemsOf(localStorage));
-    const text = JSON.stringify({ local, session: await encoder.encode(itemsOf(sessionStorage)), databases });
+    const session = await encoder.encode(itemsOf(sessionStorage));
+    const text = JSON.stringify({ local, session, databases, files: await encoder.encode(await readPrivateFiles()) });
     if (text.length > maxLength) return { isTooLarge: true };
     transferred = text;
   } catch (error) {
@@ -88,8 +90,8 @@ function addPart({ part }) {
 
 /** Replaces all of the origin's storage with the JSON from `addPart`. */
 async function importStorage() {
-  /** @type {{local: unknown, session: unknown, databases: Database[]}} */
-  const { local, session, databases } = JSON.parse(transferred);
+  /** @type {{local: unknown, session: unknown, databases: Database[], files?: unknown}} */
+  const { local, session, databases, files } = JSON.parse(transferred);
   transferred = "";
   for (const store of databases.flatMap(({ stores }) => stores))
     store.rows = store.rows.map((row) => row.map(decodeValue));
@@ -97,6 +99,7 @@ async function importStorage() {
   replaceItems(sessionStorage, decodeValue(session));
   for (const name of await siteDatabases()) await deleteDatabase(name);
   for (const database of databases) await createDatabase(database);
+  if (files) await replacePrivateFiles(decodeValue(files));
   return {};
 }
 
@@ -110,7 +113,10 @@ async function backUpStorage({ id }) {
   await dropStorageBackup();
   for (const name of await siteDatabases())
     await createDatabase({ ...(await readDatabase(name)), name: `${BACKUP}:${name}` });
-  const rows = [[id, itemsOf(localStorage)]];
+  const rows = [
+    [id, itemsOf(localStorage)],
+    [[], await readPrivateFiles()],
+  ]; // An array sorts after any text.
   const store = { name: "local", keyPath: null, autoIncrement: false, indexes: [], rows };
   await createDatabase({ name: BACKUP, version: 1, stores: [store] });
   return {};
@@ -120,9 +126,10 @@ async function backUpStorage({ id }) {
 async function rollBackStorage({ id, session }) {
   replaceItems(sessionStorage, decodeValue(session));
   if (!(await databaseNames()).includes(BACKUP)) return {};
-  const [backupId, local] = (await readDatabase(BACKUP)).stores[0]?.rows[0] ?? [];
+  const [[backupId, local] = [], [, files] = []] = (await readDatabase(BACKUP)).stores[0]?.rows ?? [];
   if (backupId !== id) return {};
   replaceItems(localStorage, local);
+  if (files) await replacePrivateFiles(files);
   for (const name of await siteDatabases()) await deleteDatabase(name);
   for (const name of await backupCopies())
     await createDatabase({ ...(await readDatabase(name)), name: name.slice(BACKUP.length + 1) });

@@ -5,11 +5,13 @@
 namespace tapsight {
 
 std::string guarded_requests(bool allows_writes) {
-  const std::string sign_out = "(?:log|sign)[_-]?(?:out|off)";
-  const std::string changes = "delete|remove|destroy|purge|unsubscribe|revoke|deactivate|toggle";
-  const std::string address =
-      fmt::format(R"(\w+ \w+://[^/]*(?:/[^#]*)?[/?&=_-](?:{}{})[\w-]*(?:\.(?:php|aspx?|do))?(?:[/?&=#].*)?)", sign_out,
-                  allows_writes ? "" : "|" + changes);
+  const std::string words =
+      fmt::format("(?:Log|Sign)[_-]?(?:[Oo]ut|[Oo]ff){}",
+                  allows_writes ? "" : "|Delete|Remove|Destroy|Purge|Unsubscribe|Revoke|Deactivate|Toggle");
+  // A word begins after a separator, or with a capital, as in userDelete.
+  const std::string address = fmt::format(
+      R"(\w+ \w+://[^/]*(?:(?:/[^#]*)?[/?&=_-](?:{0})|/[^#]*(?-i:{0}))[\w-]*(?:\.(?:php|aspx?|do))?(?:[/?&=#].*)?)",
+      words);
   return fmt::format("(?is){}{}", address, allows_writes ? "" : R"(|(?:P\w+|DELETE|MKCOL|MOVE|COPY|LOCK|UNLOCK) .*)");
 }
 

@@ -11,6 +11,9 @@ std::string guarded_requests(bool allows_writes);
 /// The title of the page that a browser shows in place of one that was held back.
 inline constexpr std::string_view k_held_page_title = "Held back by tapsight";
 
+/// If saved data has this file, a browser that loads it keeps the cookies that a server has renewed since.
+inline constexpr const char* k_keep_sessions_file = "keep-sessions";
+
 struct GuardRules {
   std::string origin;  ///< A page may not leave it.
   bool allows_writes = false;
@@ -18,20 +21,15 @@ struct GuardRules {
   bool operator==(const GuardRules&) const = default;
 };
 
-struct HeldRequest {
-  std::string text;         ///< Its method and its address, without a query.
-  bool is_awaited = false;  ///< The app may depend on its answer, which is not so for a beacon.
-};
-
 /// Keeps an app's requests from reaching their servers, for `explore`.
 class RequestGuard : public Ability {
  public:
   /// An empty `rules` lets all requests through again.
   virtual Result<> guard_requests(const std::optional<GuardRules>& rules, const Cancel& cancel) = 0;
-  virtual std::vector<HeldRequest> take_held_requests() = 0;
+  virtual std::vector<std::string> take_held_requests() = 0;
 };
 
-/// The `text` of a held request.
+/// Its method and its address, without a query.
 std::string describe_request(std::string_view method, std::string url);
 
 }  // namespace tapsight

@@ -1,5 +1,6 @@
 #include "explore/app_map.hpp"
 
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -89,7 +90,8 @@ int AppMap::identify_row_target(const Survey& survey, const MapAction& action) c
 
 int AppMap::add_state(const Survey& survey, const Move& move, int screen) {
   MapState state{screen, move.from, move.action, move.steps, "", survey.content};
-  const bool is_address = survey.page.find("://") != std::string::npos && !survey.page.starts_with("chrome-error:");
+  const bool is_address = survey.page.find("://") != std::string::npos && !survey.page.starts_with("chrome-error:") &&
+                          survey.page.find(k_redacted) == std::string::npos;
   const auto has_address = [&](int other) { return m_states[other].address == survey.page; };
   if (is_address && (move.from < 0 || std::ranges::none_of(way_to(move.from), has_address))) {
     state.address = survey.page;

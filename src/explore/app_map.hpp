@@ -68,7 +68,7 @@ class AppMap {
   /// Takes the action that promises most for the way to it. Returns -1 if none is left.
   int take_action(const Position& position);
 
-  /// For an action that led nowhere: out of the app, or to a request that was held back.
+  /// For an action that led out of the app, or to a page that was held back.
   void record_dead_end(int action) { learn(m_actions[action], 0); }
 
   /// The action is offered again after its first failure.

@@ -71,6 +71,12 @@ class OfferFinder {
       for (const Entry& entry : match_target(screen, target)) {
         m_avoided.push_back(entry.node);
       }
+      const bool is_words = target.kind == Target::Kind::label || target.kind == Target::Kind::name;
+      for (const Entry* entry : m_entries) {
+        if (is_words && is_control(entry->role) && contains_words(entry->label, target.text)) {
+          m_avoided.push_back(entry->node);
+        }
+      }
     }
     std::set<int> rows;
     for (const Entry* entry : m_entries) {
@@ -86,7 +92,7 @@ class OfferFinder {
       const bool is_typed_in = entry->role == Role::text_field && !node.readonly;
       if (entry->role < Role::key && entry->role != Role::slider && !is_typed_in && !node.disabled &&
           !node.is_file_input) {
-        add({choice_for(*entry), entry});
+        add_control(*entry);
       }
     }
     add_forms();
@@ -148,6 +154,29 @@ class OfferFinder {
     return choice;
   }
 
+  /// Controls with one name are numbered, and each other option of a select is a choice.
+  void add_control(const Entry& entry) {
+    Offer offer{choice_for(entry), &entry};
+    const size_t namesakes = offer.choice.kind == Kind::link ? 0 : m_namesakes[offer.choice.key]++;
+    if (namesakes > k_max_choices_in_group) {
+      return;
+    }
+    offer.choice.key += namesakes == 0 ? "" : fmt::format(" #{}", namesakes + 1);
+    const Node& node = m_screen.node(entry);
+    if (node.options.empty()) {
+      add(offer);
+    }
+    for (const std::string& option :
+         std::span(node.options).first(std::min(node.options.size(), k_max_choices_in_group))) {
+      if (!option.empty() && option != node.value) {
+        Offer with_option = offer;
+        with_option.choice.key += " " + option;
+        with_option.option = option;
+        add(std::move(with_option));
+      }
+    }
+  }
+
   void add(Offer offer) {
     if (!m_keys.insert(offer.choice.key).second) {
       return;
@@ -206,6 +235,8 @@ class OfferFinder {
       add({{.key = fmt::format("{}\n{}", k_scroll_down_step, last_label), .group = "scroll", .kind = Kind::scroll}});
     } else if (is_native && m_screen.more.right) {
       add({{.key = "scroll right\n" + last_label, .group = "pager", .kind = Kind::navigation}});
+    } else if (m_screen.more.below) {
+      add({{.key = "scroll down --to-end\n" + last_label, .group = "end", .kind = Kind::toggle}});
     }
   }
 
@@ -215,6 +246,7 @@ class OfferFinder {
   std::map<int, size_t> m_list_sizes;
   std::map<int, int> m_controls_in_row;
   std::map<std::string, size_t> m_group_sizes;
+  std::map<std::string, size_t> m_namesakes;
   std::set<std::string> m_keys;
   std::vector<Offer> m_offers;
 };

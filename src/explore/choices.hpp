@@ -9,6 +9,7 @@ struct Offer {
   ScreenChoice choice;
   const Entry* control = nullptr;    ///< Null for a scroll, and for a form that is sent with Enter.
   std::vector<const Entry*> fields;  ///< For a form, the fields to fill first.
+  std::string option;                ///< For a select.
 };
 
 /// The entries that a user can get at: in view or a scroll away, and in the dialog if there is one.

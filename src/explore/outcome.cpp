@@ -88,7 +88,7 @@ std::vector<std::string> ExploreOutcome::remarks() const {
          fmt::format("held back {}, such as {}; what follows them needs --allow-writes",
                      counted(exploration.held_requests, "request"), escape(cut(exploration.first_held_request, 100))));
   add_if(exploration.unjudged_faults > 0,
-         fmt::format("not judged: {} after such a request", counted(exploration.unjudged_faults, "error")));
+         fmt::format("not judged: {} of a failed request", counted(exploration.unjudged_faults, "error")));
   add_if(!exploration.unchecked_screens.empty(),
          fmt::format("could not check {}", counted(exploration.unchecked_screens.size(), "screen")));
   add_if(exploration.device_limits > 0,

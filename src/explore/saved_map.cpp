@@ -91,6 +91,9 @@ Result<SavedMap> save_map(Exploration& exploration, Visitor& visitor, const Path
   std::set<Steps> taken;
   for (int screen = 0; screen < std::ssize(map.screens()); ++screen) {
     exploration.progress(fmt::format("saving screen {} of {}", screen + 1, map.screens().size()));
+    if (visitor.scope().is_page && map.screens()[screen].route.empty()) {
+      continue;  // A browser's own dialog has no elements to save.
+    }
     const Steps steps = map.steps_to(map.screens()[screen].state);
     const Result<Survey> survey = visitor.replay(steps).and_then([&] { return visitor.survey(); });
     if (visitor.client().cancel().raised()) {
@@ -120,9 +123,12 @@ Result<> compare_map(Exploration& exploration, Visitor& visitor, FlowRun& run, c
   for (const SavedScreen& saved : run.saved.screens) {
     exploration.progress(fmt::format("comparing screen {} of {}", run.results.size() + 1, run.saved.screens.size()));
     const Steps steps = TRY(steps_for_app(TRY(steps_of(saved)), visitor.scope()));
-    const Result<> played = visitor.replay(steps);
+    Result<Survey> played = visitor.replay(steps).and_then([&] { return visitor.survey(); });
+    if (played && played->page.starts_with("dialog:")) {
+      played = fail(Code::not_found, "a browser dialog is open");
+    }
     if (!played && !is_screen_failure(played.error().code)) {
-      return played;
+      return Failure(played.error());
     }
     add_result(run, steps, played && exploration.takes_pictures ? visitor.picture() : "");
     if (!played) {
@@ -131,7 +137,7 @@ Result<> compare_map(Exploration& exploration, Visitor& visitor, FlowRun& run, c
       continue;
     }
     TRY(review.after_step(saved.step));
-    const Survey survey = TRY(visitor.survey());
+    const Survey& survey = *played;
     run.results.back().answer = survey.name;
     exploration.note_held_requests(survey);
     add_revisited(exploration, survey, steps, saved, run.results.back());

@@ -119,11 +119,8 @@ std::vector<std::string> steps_for(const Screen& screen, const std::string& key,
   if (offer->control == nullptr) {
     return steps;
   }
-  const Node& node = screen.node(*offer->control);
-  const auto option = std::ranges::find_if(
-      node.options, [&](const std::string& one) { return !one.empty() && one != node.value && !one.starts_with('-'); });
-  const bool is_named = option == node.options.end() ? add_step("tap", *offer->control, "")
-                                                     : add_step("select", *offer->control, " " + flow_word(*option));
+  const bool is_named = offer->option.empty() ? add_step("tap", *offer->control, "")
+                                              : add_step("select", *offer->control, " " + flow_word(offer->option));
   return is_named ? steps : std::vector<std::string>();
 }
 

@@ -42,14 +42,13 @@ struct Survey {
   // Since the previous survey.
   Json faults = Json::array();  ///< Exceptions, and those of the screen as a whole.
   std::vector<std::string> held_requests;
-  bool has_held_own_write = false;  ///< One of them was to the app's own server, so the app may have missed its answer.
 
   const ScreenChoice* choice(const std::string& key) const;
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScreenChoice, key, group, route, label, kind, skip, is_data_row)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Survey, page, name, route, layer, controls, menu, headings, shape, content, choices,
-                                   is_scrolled, is_outside, faults, held_requests, has_held_own_write)
+                                   is_scrolled, is_outside, faults, held_requests)
 
 inline constexpr const char* k_scroll_down_step = "scroll down";
 

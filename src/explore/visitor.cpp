@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "base/base64.hpp"
 #include "base/text.hpp"
 #include "device/request_guard.hpp"
 #include "engine/conditions/app_data.hpp"
@@ -69,6 +70,7 @@ bool is_apps_page(const std::string& page, const ExploreScope& scope, bool is_bu
 
 Result<ExploreScope> describe_app(Session& session, const Nothing& /*input*/) {
   SystemServices& system = *TRY(ability<SystemServices>(session.device(), "be explored", "use another device"));
+  std::ignore = session.look({});  // A page that is still loading has no address or storage yet.
   const RunningApp app = TRY(system.foreground_app(session.cancel()));
   ExploreScope scope{app.id, dynamic_cast<LocalBrowser*>(&session.device()) != nullptr || !origin_of(app.id).empty()};
   static const RE2 home_screen(R"((?i).*\.(?:\w*launcher\d*|springboard|home))");
@@ -76,6 +78,7 @@ Result<ExploreScope> describe_app(Session& session, const Nothing& /*input*/) {
                     : app.id.empty() || RE2::FullMatch(app.id, home_screen)) {
     return fail(Code::not_found, "no app is open", "open it first: tapsight open URL-OR-APP");
   }
+  scope.encoded_app = to_base64(app.id);
   if (auto* apps = dynamic_cast<Apps*>(&session.device())) {
     scope.app_file = apps->installed_file(app.id);
   }
@@ -124,9 +127,8 @@ Result<Survey> survey_device(Session& session, const ExploreScope& scope) {
       survey.faults.push_back(fault);
     }
   }
-  for (const HeldRequest& held : guard == nullptr ? std::vector<HeldRequest>() : guard->take_held_requests()) {
-    survey.held_requests.push_back(held.text);
-    survey.has_held_own_write = survey.has_held_own_write || held.is_awaited;
+  if (guard != nullptr) {
+    survey.held_requests = guard->take_held_requests();
   }
   return survey;
 }
@@ -211,9 +213,13 @@ Result<> Visitor::end() {
 }
 
 Result<> Visitor::replay(const Steps& steps, bool restores) {
-  const std::string address = TRY(parse_flow(steps.at(0), {}, "")).at(0).words.back();
+  Steps unmasked = steps;
+  if (steps.at(0) == m_scope.opening_step()) {
+    unmasked[0] = m_scope.opening_step(from_base64(m_scope.encoded_app));
+  }
+  const std::string address = TRY(parse_flow(unmasked[0], {}, "")).at(0).words.back();
   TRY(m_client.call(start_call, {m_scope, restores ? m_data : Path(), address}));
-  return play(steps);
+  return play(unmasked);
 }
 
 Result<> Visitor::play(const Steps& steps) {

@@ -20,12 +20,13 @@ struct ExploreScope {
   std::vector<std::string> avoided;
   Path app_file;  ///< If another built-in device can install the app, its file.
   Json mocks;
+  std::string encoded_app;  ///< In base64, since a token in `app` is masked, as in all that the daemon answers.
 
   /// The step that starts the app, or that opens one of its pages.
   std::string opening_step(const std::string& address = "") const;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExploreScope, app, is_page, allows_writes, avoided, app_file, mocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExploreScope, app, is_page, allows_writes, avoided, app_file, mocks, encoded_app)
 
 /// Which app is in front on the client's device.
 Result<ExploreScope> find_app(const DeviceClient& client);

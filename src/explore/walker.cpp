@@ -1,5 +1,8 @@
 #include "explore/walker.hpp"
 
+#include <re2/re2.h>
+
+#include "base/secret_names.hpp"
 #include "base/text.hpp"
 
 namespace tapsight {
@@ -18,6 +21,13 @@ Steps followed_by(Steps steps, const Steps& more) {
 bool is_setback(const Error& error) {
   return is_screen_failure(error.code) || error.code == Code::unsupported || error.code == Code::usage ||
          error.code == Code::outcome_unknown || error.code == Code::device_unavailable;
+}
+
+/// Whether the fault is what a browser or an HTTP library says of a request that was held back.
+bool is_failed_request(const Json& fault) {
+  static const RE2 words(
+      "(?i)failed to fetch|network ?error|network request failed|blocked_by_client|held back|execute 'send'");
+  return RE2::PartialMatch(text_at(fault, "label") + text_at(fault, "detail"), words);
 }
 
 }  // namespace
@@ -45,7 +55,8 @@ std::vector<Steps> Walker::ways_here(const Move& move) const {
     }
     rest = followed_by(m_map.states()[state].steps, rest);
   }
-  if (m_visitor.scope().is_page && m_position.state >= 0 && m_position.survey.page.starts_with("http")) {
+  if (m_visitor.scope().is_page && m_position.state >= 0 && m_position.survey.page.starts_with("http") &&
+      m_position.survey.page.find(k_redacted) == std::string::npos) {
     ways.push_back({m_visitor.scope().opening_step(m_position.survey.page)});
   }
   std::erase(ways, Steps());
@@ -62,17 +73,12 @@ Result<> Walker::arrive(const Move& move) {
   if (!surveyed && !is_setback(surveyed.error())) {
     return Failure(surveyed.error());
   }
-  const std::string previous_page = m_position.survey.page;
   m_position = {-1, surveyed.value_or(Survey{.is_outside = true})};
   const Survey& survey = m_position.survey;
   Lock lock(m_shared.mutex);
   m_shared.note_held_requests(survey);
-  // What an app shows when its write has failed is not what it would show a user, and no way leads through it.
-  const bool was_write = survey.has_held_own_write && move.is_trial && move.scrolls == 0 &&
-                         (survey.page == previous_page || !m_visitor.scope().is_page) &&
-                         m_map.actions()[move.action].choice.kind != ScreenChoice::Kind::navigation;
   const size_t known_screens = m_map.screens().size();
-  if (!survey.is_outside && !was_write) {
+  if (!survey.is_outside) {
     m_position.state = m_map.record(survey, move);
   } else if (move.is_trial) {
     m_map.record_dead_end(move.action);
@@ -81,10 +87,10 @@ Result<> Walker::arrive(const Move& move) {
   const int screen = place < 0 ? -1 : m_map.states()[place].screen;
   const bool is_new_screen = m_map.screens().size() > known_screens;
   const bool is_unchecked = m_position.state >= 0 && m_shared.checked_contents.insert(survey.content).second;
-  Json faults = survey.faults;
-  if (survey.has_held_own_write) {
-    m_shared.unjudged_faults += std::exchange(faults, Json::array()).size();
-  }
+  Json faults = Json::array();
+  std::ranges::copy_if(survey.faults, std::back_inserter(faults),
+                       [&](const Json& fault) { return m_shared.held_requests == 0 || !is_failed_request(fault); });
+  m_shared.unjudged_faults += survey.faults.size() - faults.size();
   lock.unlock();
 
   if (is_unchecked) {

@@ -4,11 +4,12 @@ import json
 import shlex
 import signal
 import threading
+from http.cookies import SimpleCookie
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from harness import count_tokens, until
+from harness import BINARY, count_tokens, until
 
 HEAD = """<!doctype html><meta name=viewport content="width=device-width"><title>Shop</title>
 <style>a, button, input { display: block; min-height: 30px; min-width: 30px }</style>"""
@@ -18,6 +19,7 @@ class Shop:
     def __init__(self, **pages):
         self.pages = {"/" + name.replace("home", ""): body for name, body in pages.items()}
         self.requests = []
+        self.visits = []
         shop = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -26,6 +28,9 @@ class Shop:
                 name = "/" + self.path.split("?")[0].split("/")[1]
                 self.send_response(200 if name in shop.pages else 404)
                 self.send_header("Content-Type", "text/javascript" if name == "/worker" else "text/html; charset=utf-8")
+                if "token=" in self.path:
+                    shop.visits.append(int(SimpleCookie("visit=0; " + self.headers.get("Cookie", ""))["visit"].value))
+                    self.send_header("Set-Cookie", f"visit={len(shop.visits)}; HttpOnly")
                 self.end_headers()
                 self.wfile.write((("" if name == "/worker" else HEAD) + shop.pages.get(name, "Not found")).encode())
 
@@ -95,6 +100,49 @@ def test_nothing_that_may_change_the_server_reaches_it(phone):
     assert phone.data("web", "eval", "[localStorage.length, document.cookie]")["value"] == [0, ""]
     phone("tap", "Empty")
     assert "DELETE /cart" in shop.requests
+
+
+def test_no_fault_hides_behind_telemetry_a_namesake_an_option_or_a_lazy_list(phone):
+    shop = Shop(
+        home="""<h2>Profile</h2><button>Edit</button><h2>Billing</h2><button onclick="rows.sort()">Edit</button>
+        <button onclick="fetch('/order', {method: 'POST'})">Order</button>
+        <select aria-label=Currency onchange="total.append('Total ' + {EUR: 4}[value] * 2)">
+        <option>USD<option>EUR<option>JPY</select><p id=total></p><div style="height: 3000px"></div><p id=end>End</p>
+        <script>onerror = onclick = () => void fetch('/track', {method: 'POST'}).catch(() => {})
+        new IntersectionObserver(([one]) => { if (one.isIntersecting) end.innerText = 'Hello undefined' }).observe(end)
+        </script>"""
+    )
+    labels = " ".join(fault["label"] for fault in explore(phone, shop)["faults"])
+    assert all(text in labels for text in ["rows is not defined", "NaN", "Hello undefined"])
+    assert "fetch" not in labels
+
+
+def test_a_token_a_worker_private_files_and_a_renewed_cookie_survive(phone, tmp_path):
+    shop = Shop(
+        home="""<h1>Mail</h1><button onclick="write('outbox')">Archive all</button>
+        <button onclick="confirm('Sure?')">Clear</button><button onclick="fetch('/launch')">Launch rocket</button>
+        <button onclick="fetch('/api/userDelete'); fetch('/api/doLogout')">Tidy</button><script>
+        navigator.serviceWorker.register('/worker')
+        const file = async () => (await navigator.storage.getDirectory()).getFileHandle('mail', {create: true})
+        async function write(text) { const to = await (await file()).createWritable(); await to.write(text); await to.close() }
+        </script>""",
+        worker="onfetch = (event) => event.respondWith(fetch(event.request))",
+    )
+    phone("open", shop.url + "?token=s3cr3tvalue")
+    phone("web", "eval", "write('draft')")
+    assert "s3cr3t" not in phone("explore", "--avoid", "Launch", "--save-screens", tmp_path / "map", "--watch", "0")
+    assert set(shop.requests) - {"GET /favicon.ico"} == {"GET /?token=s3cr3tvalue", "GET /worker"}
+    assert (
+        phone.data("web", "eval", "file().then((one) => one.getFile()).then((one) => one.text())")["value"] == "draft"
+    )
+    assert shop.visits == list(range(len(shop.visits)))
+
+
+def test_the_highlight_of_a_tap_is_no_fault(phone):
+    phone(
+        "open", Shop(home="<a href=#/cart>Cart</a><script>onhashchange = () => document.body.append('Hi')</script>").url
+    )
+    phone("batch", "tap Cart", "check --rules contrast")
 
 
 def test_writes_can_be_allowed_but_it_still_does_not_sign_out(phone):
@@ -178,6 +226,6 @@ def test_a_phone_needs_allow_writes(android):
 
 
 def test_an_apk_is_explored(jvm):
-    jvm("demo", "--android")
-    data = json.loads(jvm.call("explore", "--json", "--time-limit", "40s").stdout)["data"]
+    jvm("open", BINARY.parent / "share/tapsight/sample.apk")
+    data = json.loads(jvm.call("explore", "--json", "--time-limit", "20s").stdout)["data"]
     assert len({screen["route"] for screen in data["screens"]}) >= 3

@@ -35,6 +35,7 @@ Result<Path> begin_exploration(Session& session, const std::string& app, bool is
     remove_path(data);
     return dynamic_cast<RequestGuard*>(&session.device()) == nullptr ? Result<Path>(Path()) : Failure(saved.error());
   }
+  TRY(is_page ? write_file(data / k_keep_sessions_file, "") : Result<>());
   TRY(write_undo_file(session, k_exploration_undo, {{"version", k_exploration_undo_version}, {"app", saved->app}}));
   return data;
 }
@@ -62,7 +63,7 @@ Result<> end_exploration(Session& session) {
   remove_undo_file(session, k_exploration_undo);
   remove_path(data);
   if (has_data) {
-    std::ignore = session.open(app);
+    std::ignore = session.open(app).and_then([&] { return session.look({}); });
   }
   return {};
 }

@@ -302,7 +302,7 @@ class JvmDevice final : public WebViewDevice,
     return std::exchange(m_guard, guard) == guard ? Result<>() : send_mocks(cancel);
   }
 
-  std::vector<HeldRequest> take_held_requests() override { return std::exchange(m_held_requests, {}); }
+  std::vector<std::string> take_held_requests() override { return std::exchange(m_held_requests, {}); }
 
   std::string front_activity(const Cancel& cancel) override {
     return m_process.runs() ? text_at(ask({{"op", "state"}}, cancel).value_or(Json()), "activity") : "";
@@ -434,7 +434,7 @@ class JvmDevice final : public WebViewDevice,
     for (Report& report : m_process.take_reports()) {
       if (std::string method, url; report.kind == Report::Kind::request &&
                                    RE2::FullMatch(report.text, R"(held back (\w+) (.*))", &method, &url)) {
-        m_held_requests.push_back({describe_request(method, url), true});
+        m_held_requests.push_back(describe_request(method, url));
       }
       pending_reports.push_back(std::move(report));
     }
@@ -533,7 +533,7 @@ class JvmDevice final : public WebViewDevice,
   Json m_conditions = default_jvm_conditions();
   std::vector<Mock> m_mocks;
   std::string m_guard;  ///< From `guarded_requests`; empty if no request is held back.
-  std::vector<HeldRequest> m_held_requests;
+  std::vector<std::string> m_held_requests;
   AndroidDisplay m_display;
   Json m_next_intent_extras;
 };

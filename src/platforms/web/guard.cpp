@@ -59,7 +59,7 @@ void BrowserGuard::answer(const Json& paused_event) {
   const bool is_held = !is_asset && RE2::FullMatch(method + " " + url, *m_guarded) && !is_graphql_read(request);
   Json params = {{"requestId", member(paused_event, "requestId")}};
   if (is_held && m_held.size() < k_max_held_requests) {
-    m_held.push_back({describe_request(method, url), type != "Ping" || url.ends_with("(WebSocket)")});
+    m_held.push_back(describe_request(method, url));
   }
   if (!is_held && !leaves) {
     m_cdp.post("", "Fetch.continueRequest", std::move(params));

@@ -23,14 +23,14 @@ class BrowserGuard {
   /// Answers a `Fetch.requestPaused` event of the browser's own session.
   void answer(const Json& paused_event);
 
-  std::vector<HeldRequest> take_held() { return std::exchange(m_held, {}); }
+  std::vector<std::string> take_held() { return std::exchange(m_held, {}); }
 
  private:
   Cdp& m_cdp;
   const Tabs& m_tabs;
   std::optional<GuardRules> m_rules;
   std::shared_ptr<const re2::RE2> m_guarded;
-  std::vector<HeldRequest> m_held;
+  std::vector<std::string> m_held;
 };
 
 }  // namespace tapsight

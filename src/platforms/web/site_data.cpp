@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "device/request_guard.hpp"
 
 namespace tapsight {
 namespace {
@@ -65,6 +66,20 @@ Result<> replace_cookies(const PageTools& page, const Json& saved) {
   return {};
 }
 
+/// A server that renews a session's cookie no longer takes the old one.
+void keep_renewed_cookies(Json& saved, const Json& current) {
+  for (Json& cookie : saved) {
+    const auto renewed = std::ranges::find_if(current, [&](const Json& other) {
+      return flag_at(other, "httpOnly") && !text_at(other, "value").empty() &&
+             std::ranges::all_of(std::array{"name", "domain", "path"},
+                                 [&](const char* key) { return member(other, key) == member(cookie, key); });
+    });
+    if (renewed != current.end()) {
+      cookie = *renewed;
+    }
+  }
+}
+
 /// Opens an empty page at the address, with no request to its server or service worker.
 Result<> open_blank_page_at(const PageTools& page, const std::string& address) {
   const std::string session = TRY(page.tabs.replace(page.cancel))->session;
@@ -124,7 +139,7 @@ Result<SavedData> save_site_data(const PageTools& page, const Path& folder) {
 }
 
 Result<> load_site_data(const PageTools& page, const std::string& address, const Path& folder, const Path& backup) {
-  const Json site =
+  Json site =
       parse_shallow_json(TRY(read_text_file(folder / "site.json", k_max_site_data_bytes)), k_max_site_data_depth);
   if (!member(site, "cookies").is_array() || !member(site, "storage").is_object()) {
     return fail(Code::bad_input, display_path(folder / "site.json") + " is damaged", "save the checkpoint again");
@@ -136,6 +151,9 @@ Result<> load_site_data(const PageTools& page, const std::string& address, const
   TRY(write_file(backup, json_line(old)));
   TRY(open_blank_page_at(page, address));
   TRY(storage_tool(page, "backUpStorage", {{"id", old["id"]}}));
+  if (std::error_code ignored; std::filesystem::exists(folder / k_keep_sessions_file, ignored)) {
+    keep_renewed_cookies(site["cookies"], TRY(all_cookies(page)));
+  }
   if (const Result<> loaded = import_site(page, site); !loaded) {  // `assertion_failed` means that the tool threw.
     return loaded.error().code == Code::assertion_failed
                ? fail(Code::bad_input, "the checkpoint could not be loaded: " + loaded.error().message,

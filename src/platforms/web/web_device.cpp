@@ -332,7 +332,7 @@ class WebDevice final : public Device,
                  : download_to(m_downloads.folder());
   }
 
-  std::vector<HeldRequest> take_held_requests() override { return m_guard.take_held(); }
+  std::vector<std::string> take_held_requests() override { return m_guard.take_held(); }
 
   Result<> clear_site(const std::string& address, const Cancel& cancel) override {
     return clear_site_data(tools(cancel), page_address(address));

@@ -84,7 +84,8 @@ DevToolsConnection::DevToolsConnection(CdpLink& link, Tabs::Preparer prepare, Cd
 
 void DevToolsConnection::on_event(const std::string& method, const Json& params, const std::string& session) {
   tabs.on_event(method, params, session);
-  if (std::optional<Report> report = report_from_event(method, params)) {
+  const bool is_stopped_worker = method == "Inspector.targetCrashed" && tabs.owner_of(session) == nullptr;
+  if (std::optional<Report> report = report_from_event(method, params); report && !is_stopped_worker) {
     if (m_reports.size() >= k_max_reports) {
       const auto oldest_log = std::ranges::find(m_reports, Report::Kind::log, &Report::kind);
       m_reports.erase(oldest_log == m_reports.end() ? m_reports.begin() : oldest_log);

@@ -152,6 +152,9 @@ void Tabs::on_event(const std::string& method, const Json& params, const std::st
   if (method == "Fetch.requestPaused" && (!session.empty() || !is_own_browser())) {
     m_mocks.answer(m_cdp, params, session);
   }
+  if (method == "Inspector.targetReloadedAfterCrash") {  // A service worker waits again each time that it starts.
+    m_cdp.post(session, "Runtime.runIfWaitingForDebugger");
+  }
   Tab* tab = owner_of(session);
   if (tab == nullptr) {
     return;

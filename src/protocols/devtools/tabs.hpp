@@ -91,12 +91,14 @@ class Tabs {
 
   void on_event(const std::string& method, const Json& params, const std::string& session);
 
+  /// The tab that has the session, or a frame with it. Null for a worker.
+  Tab* owner_of(const std::string& session);
+
   Json save() const;
   bool restore(const Json& saved);
 
  private:
   size_t front_index() const;
-  Tab* owner_of(const std::string& session);
   void on_target_event(const std::string& method, const Json& params, const std::string& session);
   int set_up_session(const std::string& session);
 
