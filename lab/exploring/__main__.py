@@ -76,9 +76,8 @@ def judge_edits(phone: Product, proxy: Proxy, seconds: float, folder: Path, unch
     proxy.edited_routes = sorted(proxy.routes)
     changes = json.dumps(explore(phone, "--against", folder)["differences"])
     found = [word for word in proxy.seeded if word in changes]
-    print(
-        f"edits: found {len(found)} of {len(proxy.seeded)}; {sum(map(bool, alarms))} of {len(alarms)} unchanged runs differ"
-    )
+    differing = sum(map(bool, alarms))
+    print(f"edits: found {len(found)} of {len(proxy.seeded)}; {differing} of {len(alarms)} unchanged runs differ")
     print(*(json.dumps(alarm)[:1500] for alarm in alarms if alarm), sep="\n")
     return len(found) >= 0.9 * len(proxy.seeded) and not any(alarms)
 

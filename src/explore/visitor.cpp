@@ -17,6 +17,8 @@ namespace {
 
 /// The action before it has waited already.
 constexpr Millis k_survey_wait = 300ms;
+constexpr Millis k_max_start_wait = 20s;
+constexpr size_t k_max_splash_entries = 4;
 
 struct StepsRequest {
   ExploreScope scope;
@@ -111,6 +113,21 @@ Result<Nothing> prepare_start(Session& session, const DataRequest& request) {
   return nullptr;
 }
 
+/// Waits out a splash screen: one that has few texts and nothing to press, while something runs or turns.
+Result<Nothing> await_start(Session& session, const Nothing& /*input*/) {
+  for (const Instant deadline = after(k_max_start_wait); !passed(deadline); TRY(session.pause(100ms))) {
+    const Result<View> view = session.look({.max_wait = k_survey_wait});
+    const auto can_press = [&](const Entry& entry) {
+      return is_control(entry.role) && view->screen.place(entry).is_hittable();
+    };
+    if (!view || view->pending.empty() || view->screen.entries.size() > k_max_splash_entries ||
+        std::ranges::any_of(view->screen.entries, can_press)) {
+      break;
+    }
+  }
+  return nullptr;
+}
+
 Result<Survey> survey_device(Session& session, const ExploreScope& scope) {
   TRY(ensure_guard(session, scope));
   const std::vector<Target> avoided = TRY(avoided_targets(scope));
@@ -154,6 +171,7 @@ const Procedure describe_app_call("explore-app", describe_app, {Trait::ignores_c
 const Procedure begin_call("explore-begin", begin_visit, {Trait::ignores_crash});
 const Procedure end_call("explore-end", end_visit, {Trait::ignores_crash});
 const Procedure start_call("explore-start", prepare_start, {Trait::ignores_crash});
+const Procedure await_call("explore-await", await_start);
 const Procedure survey_call("explore-survey", survey_device, {Trait::ignores_crash});
 const Procedure steps_call("explore-steps", name_steps, {Trait::ignores_crash});
 const Procedure inspect_call("explore-inspect", inspect_elements, {Trait::ignores_crash});
@@ -213,13 +231,13 @@ Result<> Visitor::end() {
 }
 
 Result<> Visitor::replay(const Steps& steps, bool restores) {
-  Steps unmasked = steps;
-  if (steps.at(0) == m_scope.opening_step()) {
-    unmasked[0] = m_scope.opening_step(from_base64(m_scope.encoded_app));
-  }
-  const std::string address = TRY(parse_flow(unmasked[0], {}, "")).at(0).words.back();
+  const std::string opening =
+      steps.at(0) == m_scope.opening_step() ? m_scope.opening_step(from_base64(m_scope.encoded_app)) : steps[0];
+  const std::string address = TRY(parse_flow(opening, {}, "")).at(0).words.back();
   TRY(m_client.call(start_call, {m_scope, restores ? m_data : Path(), address}));
-  return play(unmasked);
+  TRY(play({opening}));
+  TRY(m_client.call(await_call));
+  return steps.size() > 1 ? play(Steps(steps.begin() + 1, steps.end())) : Result<>();
 }
 
 Result<> Visitor::play(const Steps& steps) {

@@ -145,6 +145,16 @@ def test_the_highlight_of_a_tap_is_no_fault(phone):
     phone("batch", "tap Cart", "check --rules contrast")
 
 
+def test_a_splash_screen_is_waited_out(phone):
+    shop = Shop(
+        home="""<style>@keyframes turn { to { rotate: 1turn } }</style><p style="animation: turn 1s infinite">Hi</p>
+        <script>new Worker('/worker').onmessage = () => document.body.innerHTML = '<a href=/about>About</a>'</script>""",
+        worker="setTimeout(() => postMessage(1), 2500)",
+        about="<h1>Us</h1>",
+    )
+    assert "/about" in [screen["route"] for screen in explore(phone, shop)["screens"]]
+
+
 def test_writes_can_be_allowed_but_it_still_does_not_sign_out(phone):
     shop = Shop(
         home="<form method=post action=/order><button>Order</button></form><button onclick=\"fetch('/logout')\">X</button>",
