@@ -1,8 +1,8 @@
 // The entry point of the script that the host runs in each frame.
 
 import { holdUpdates, releaseUpdates } from "./app_state.js";
-import { holdsDraggable, watchPresses } from "./drags.js";
 import { watchDevServer } from "./dev_server.js";
+import { aimDrop, dropPoint, holdsDraggable, watchPresses } from "./drags.js";
 import { watchFlings } from "./flings.js";
 import { watchListeners } from "./listeners.js";
 import { hasTargetMoved, watchMissedTaps, wouldTapMiss } from "./missed_taps.js";
@@ -44,8 +44,8 @@ function install() {
   watchRestyling();
   watchValidation();
   watchMissedTaps();
-  watchPresses();
   watchDevServer();
+  watchPresses();
   watchListeners(); // Last, so that the listeners above are not taken for the page's.
   /** @type {(handle: number) => Element | undefined} */
   const frameElement = (handle) => frameElements.get(handle);
@@ -57,6 +57,8 @@ function install() {
     hasTargetMoved,
     wouldTapMiss,
     holdsDraggable,
+    aimDrop,
+    dropPoint,
     holdUpdates,
     releaseUpdates,
     useTool,

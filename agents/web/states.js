@@ -170,9 +170,15 @@ export function addStates(node, element, role) {
   if (element instanceof HTMLSelectElement && role === "combobox") node.options = [...optionNames(element).values()];
 }
 
+/** @type {(part: Element | null) => boolean} Whether the open list shows an option, or a group of them. */
+const isListed = (part) =>
+  !part ||
+  part instanceof HTMLSelectElement ||
+  (getComputedStyle(part).display !== "none" && isListed(part.parentElement));
+
 /** @type {(select: HTMLSelectElement) => Map<HTMLOptionElement, string>} The options on offer. Equal labels get their group or their number. */
 export function optionNames(select) {
-  const offered = [...select.options].filter((option) => !option.matches(":disabled, [hidden]"));
+  const offered = [...select.options].filter((option) => !option.matches(":disabled") && isListed(option));
   /** @type {Map<string, HTMLOptionElement[]>} */
   const byLabel = new Map();
   for (const option of offered) {

@@ -88,3 +88,47 @@ def test_one_call_reads_every_recycled_row_once(phone):
     answer = phone("scroll", "up", "--matching", "due")
     assert answer.startswith('read 120 lines, reached the end; 3 with "due"')
     assert re.findall(r"Order (\d+)", answer) == ["0", "40", "80"]
+
+
+def drop_zones(on_pickup):
+    return f"""<style>div {{ padding: 14px; background: white }}</style>
+        <div draggable=true ondragstart="setTimeout(() => {{ {on_pickup} }})">Card</div>
+        <div id=trash hidden>Trash</div><div id=done>Done</div>
+        <script>for (const zone of [trash, done]) {{
+          zone.ondragover = (event) => event.preventDefault();
+          zone.ondrop = () => clicks.push(zone.id);
+        }}</script>"""
+
+
+def test_a_drop_follows_a_target_that_the_pickup_moves(phone):
+    phone.show(drop_zones("trash.hidden = false"))
+    phone("drag", "Card", "Done", "--duration", "100ms")
+    assert phone.page("clicks") == ["done"]
+
+
+@pytest.mark.parametrize("change", ["done.hidden = true", "trash.style = 'position: fixed; width: 100%'"])
+def test_nothing_is_dropped_on_what_takes_the_place_of_the_target(phone, change):
+    phone.show(drop_zones(f"trash.hidden = false; {change}"))
+    phone.refusal("moving", "drag", "Card", "Done", "--duration", "100ms")
+    assert phone.page("clicks") == []
+
+
+def test_a_drop_does_not_chase_a_row_that_makes_room(phone):
+    rows = "".join(f"<p draggable=true style='padding: 14px; margin: 0'>{name}</p>" for name in "ABCD")
+    phone.show(
+        f"""<div id=rows ondragstart="held = event.target" ondragover="event.preventDefault()" ondrop="clicks.push(1)"
+        ondragenter="event.target[held.offsetTop < event.target.offsetTop ? 'after' : 'before'](held)">{rows}</div>"""
+    )
+    phone("drag", "A", "C", "--duration", "200ms")
+    assert phone.page("[rows.textContent, clicks]") == ["BCAD", [1]]
+
+
+def test_options_that_the_list_hides_are_not_counted(phone):
+    hidden = """<option style='display: none'>Gone<optgroup hidden label=Old><option>Older</optgroup>
+        <optgroup style='display: none' label=Past><option>Oldest</optgroup>"""
+    options = "".join(f"<option>Item {n}" for n in range(40))
+    phone.show(f"<label>Size <select id=size><option>Pick{hidden}{options}</select></label>")
+    for item in ["Item 2", "Item 35"]:
+        phone("select", "Size", item)
+        assert phone.page("size.value") == item
+    phone.refusal("not_found", "select", "Size", "Older")

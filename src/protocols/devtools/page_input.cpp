@@ -17,6 +17,7 @@ constexpr int k_shortcut_modifier = 2;
 
 constexpr Millis k_min_press_time = 20ms;
 constexpr Millis k_long_press_time = 500ms;
+constexpr int k_max_drop_corrections = 4;
 
 /// Text of more bytes than this is inserted in one piece, like a keyboard's word suggestion.
 constexpr size_t k_max_key_by_key_length = 500;
@@ -163,21 +164,55 @@ Result<> PageInput::touch(const TouchPath& path) {
 /// As on a phone, the touch is cancelled and the page gets drag events. The browser makes those only for a mouse.
 Result<> PageInput::drag_and_drop(const Stroke& stroke, Instant start) {
   cancel_touches(m_cdp, m_tab);
-  const auto send = [&](const char* type, Point point) {
-    const Json params = {{"type", type}, {"x", point.x / m_tab.zoom}, {"y", point.y / m_tab.zoom}, {"button", "left"}};
-    return await_delivery(m_cdp.post(m_tab.session, "Input.dispatchMouseEvent", params), "drag");
-  };
-  Result<> dragged = send("mousePressed", stroke.front().point);
-  for (auto step = stroke.begin(); dragged && step != stroke.end(); ++step) {
-    m_cdp.listen({start + step->at, &m_cancel});
-    dragged = send("mouseMoved", step->point);
-  }
-  if (!dragged) {
+  const Point end = stroke.back().point;
+  agent_answer(fmt::format("aimDrop({}, {})", end.x / m_tab.zoom, end.y / m_tab.zoom));
+  const Result<Point> reached = drag_to_target(stroke, start);
+  if (!reached) {
     m_cdp.post(m_tab.session, "Input.cancelDragging");
-    std::ignore = send("mouseReleased", {-1, -1});
-    return dragged;
+    std::ignore = send_mouse("mouseReleased", {-1, -1});
+    return Failure(reached.error());
   }
-  return send("mouseReleased", stroke.back().point);
+  return send_mouse("mouseReleased", *reached);
+}
+
+/// The path bends to follow the target, since a page may show more drop zones once something is picked up.
+Result<Point> PageInput::drag_to_target(const Stroke& stroke, Instant start) {
+  const Point from = stroke.front().point;
+  const Point planned_end = stroke.back().point;
+  Point end = planned_end;
+  TRY(send_mouse("mousePressed", from));
+  for (const Waypoint& step : stroke) {
+    m_cdp.listen({start + step.at, &m_cancel});
+    end = drop_point().value_or(end);
+    const double share = (step.point - from).length() / std::max((planned_end - from).length(), 1.0);
+    TRY(send_mouse("mouseMoved", step.point + (end - planned_end) * share));
+  }
+  for (int correction = 0; correction < k_max_drop_corrections; ++correction) {
+    const std::optional<Point> now = drop_point();
+    if (!now) {
+      break;
+    }
+    if ((*now - end).length() < 1) {
+      return end;
+    }
+    end = *now;
+    // The first move enters the target, and the second asks whether it takes the drop.
+    TRY(send_mouse("mouseMoved", end));
+    TRY(send_mouse("mouseMoved", end));
+  }
+  return fail(Code::moving, "the page moved or covered the target during the drag, so nothing was dropped",
+              "see what is there now: tapsight ui", Sent::yes);
+}
+
+std::optional<Point> PageInput::drop_point() {
+  const Json point = agent_answer("dropPoint()");
+  return point.is_object() ? std::optional(Point{number_at(point, "x"), number_at(point, "y")} * m_tab.zoom)
+                           : std::nullopt;
+}
+
+Result<> PageInput::send_mouse(const char* type, Point point) {
+  const Json params = {{"type", type}, {"x", point.x / m_tab.zoom}, {"y", point.y / m_tab.zoom}, {"button", "left"}};
+  return await_delivery(m_cdp.post(m_tab.session, "Input.dispatchMouseEvent", params), "drag");
 }
 
 int PageInput::post_key(const KeyStroke& stroke) {
@@ -207,11 +242,16 @@ Result<> PageInput::insert(std::string_view text, bool is_composed) {
   return await_delivery(m_cdp.post(m_tab.session, "Input.dispatchKeyEvent", key), "type");
 }
 
+Json PageInput::agent_answer(std::string_view expression) {
+  const Json params = {{"expression", fmt::format("window.__tapsight?.{}", expression)}, {"returnByValue", true}};
+  const CdpReply reply = m_cdp.call(m_tab.session, "Runtime.evaluate", params,
+                                    {after(5s), &m_cancel, [&] { return m_tabs.is_blocked(m_tab); }});
+  return reply.value();
+}
+
 std::optional<bool> PageInput::ask_agent(std::string_view expression) {
-  const CdpReply reply =
-      m_cdp.call(m_tab.session, "Runtime.evaluate", {{"expression", fmt::format("window.__tapsight?.{}", expression)}},
-                 {after(5s), &m_cancel, [&] { return m_tabs.is_blocked(m_tab); }});
-  return reply.value().is_boolean() ? std::optional(reply.value().get<bool>()) : std::nullopt;
+  const Json answer = agent_answer(expression);
+  return answer.is_boolean() ? std::optional(answer.get<bool>()) : std::nullopt;
 }
 
 Result<> PageInput::type(std::string_view text) {

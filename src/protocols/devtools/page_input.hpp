@@ -22,7 +22,11 @@ class PageInput {
  private:
   /// Evaluates a boolean call on the page agent. Empty if the page does not respond.
   std::optional<bool> ask_agent(std::string_view expression);
+  Json agent_answer(std::string_view expression);
   Result<> drag_and_drop(const Stroke& stroke, Instant start);
+  Result<Point> drag_to_target(const Stroke& stroke, Instant start);
+  std::optional<Point> drop_point();
+  Result<> send_mouse(const char* type, Point point);
   int post_key(const KeyStroke& stroke);
   Result<> await_delivery(int id, std::string_view action);
 
