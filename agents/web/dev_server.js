@@ -5,7 +5,7 @@ import { metroServer, onMetroMessage, watchBundleLoads } from "./metro.js";
 import { oneWaySockets } from "./pending.js";
 import { documentId } from "./read.js";
 import { mapStack } from "./source_maps.js";
-import { onViteMessage, viteServer, watchLoads } from "./vite.js";
+import { onViteMessage, viteServer, watchVite } from "./vite.js";
 
 /**
  * The page has a file's present version if `isLoaded`, or if the host finds `builtFrom` to be the file's text.
@@ -42,7 +42,7 @@ function follow(socket, onMessage) {
 
 /** @type {() => void} */
 export function watchDevServer() {
-  watchLoads();
+  watchVite();
   watchBundleLoads();
   window.WebSocket = WebSocket.prototype.constructor = new Proxy(WebSocket, {
     construct(constructor, parameters, newTarget) {
@@ -79,6 +79,7 @@ export const devServerTools = {
   devServer: async () => {
     if (hotState.isReloading || document.readyState !== "complete") return { isLoading: true };
     const server = await findServer();
+    if (hotState.isReloading) return { isLoading: true };
     const faults = [...hotState.faults.values()].sort((a, b) => b.time - a.time);
     const fault = faults.find(({ isBuildError }) => isBuildError) ?? faults[0];
     const faultText = fault && (await mapStack(fault.text));

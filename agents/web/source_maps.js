@@ -4,7 +4,8 @@ import { FlattenMap, LEAST_UPPER_BOUND, originalPositionFor } from "@jridgewell/
 import { hotState } from "./hot_state.js";
 import { isMetroFrame, moduleMapUrl, positionInModule } from "./metro_frames.js";
 import { readSourceMap, scriptText, sourceMapLink } from "./running_scripts.js";
-import { isFromVite } from "./vite.js";
+import { isFromVite, latestVueText } from "./vite.js";
+import { movedLine } from "./vue_files.js";
 
 /** @import { TraceMap } from "@jridgewell/trace-mapping" */
 
@@ -83,7 +84,16 @@ export async function originalLocation(frame) {
   }
   const script = isAppCode(url) ? await scriptText(url) : "";
   const link = sourceMapLink(script);
-  if (link) return lookUp(await mapAt(new URL(link, url).href, url), line, column);
+  if (link) {
+    const map = await mapAt(new URL(link, url).href, url);
+    const found = lookUp(map, line, column);
+    if (!found?.line || !found.name?.endsWith(".vue") || !isFromVite(url)) return found;
+    const text = (await latestVueText(found.name)) ?? "";
+    const moved =
+      movedLine(script, line, text, found.line) ??
+      movedLine(map.sourcesContent?.[0] ?? "", found.line, text, found.line);
+    return { ...found, line: moved ?? found.line };
+  }
   // Vite gives no map for a file that it has not changed.
   return script && isFromVite(url) ? locationAt(url, line, column) : undefined;
 }

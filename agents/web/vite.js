@@ -1,7 +1,9 @@
 // Which version of each file a page has from Vite.
 
 import { beginUpdate, endUpdate, hotState, noteBuildError, noteThrown, withoutColours } from "./hot_state.js";
-import { readSourceMap, scriptText, sourceMapLink } from "./running_scripts.js";
+import { ownFetch, readSourceMap, scriptText, sourceMapLink } from "./running_scripts.js";
+import { isWorkerStarting, needsReload, noteBrokenRun, watchViteErrors, watchVueUpdates } from "./vite_errors.js";
+import { blocksOf, withoutStyles } from "./vue_files.js";
 
 /** @import { DevServer, FileProof } from "./dev_server.js" */
 
@@ -41,7 +43,13 @@ function noteLoads(entries) {
 const observer = new PerformanceObserver((list) => noteLoads(list.getEntries()));
 
 /** @type {() => void} */
-export const watchLoads = () => observer.observe({ type: "resource" });
+export function watchVite() {
+  observer.observe({ type: "resource" });
+  watchViteErrors((url) => {
+    noteLoads(observer.takeRecords());
+    return isFromVite(url);
+  });
+}
 
 /** @type {(path: string) => string} The key in `loads` for a path in one of the server's messages. */
 const keyOf = (path) => new URL(`.${path.split("?")[0]}`, base).href;
@@ -87,6 +95,13 @@ function refusedFile(error) {
   return undefined;
 }
 
+/** @type {(key: string, error: unknown) => void} */
+function noteFailedImport(key, error) {
+  const refusal = refusedFile(error);
+  if (refusal) noteThrown(key, refusal);
+  else noteBrokenRun(key, error);
+}
+
 /** @type {(updates: any[]) => Promise<void>} */
 async function checkImports(updates) {
   const files = appFiles();
@@ -98,7 +113,7 @@ async function checkImports(updates) {
     if (type !== "js-update" || !load) continue;
     hotState.faults.delete(key);
     // Vite's client swallows the failure. Importing the module again repeats the outcome, and runs nothing.
-    if (load.status < 500) await import(load.url.href).catch((error) => noteThrown(key, refusedFile(error) ?? error));
+    if (load.status < 500) await import(load.url.href).catch((error) => noteFailedImport(key, error));
   }
 }
 
@@ -113,12 +128,17 @@ async function followClient() {
 /** A module could not take its update, so the server will send one for its importers. */
 let awaitsImporters = false;
 
+/** @type {Map<string, {time: number, text?: Promise<string | undefined>}>} By absolute path: the last change that Vue's plugin announced. */
+const vueChanges = new Map();
+
 /** @type {(message: any) => void} */
-export function onViteMessage({ type, err, path, paths }) {
+export function onViteMessage({ type, err, path, paths, event, data }) {
   if (["update", "full-reload", "error"].includes(type)) awaitsImporters = false;
   if (type === "connected") followClient().catch(() => {});
   if (type === "error") noteError(err);
+  if (event === "file-changed") vueChanges.set(data.file, { time: Date.now() });
   if (type === "update") {
+    watchVueUpdates();
     beginUpdate();
     dropBuildErrors((file) => !appFiles().has(file));
   }
@@ -139,11 +159,67 @@ export function onViteMessage({ type, err, path, paths }) {
 const pageFile = () =>
   decodeURIComponent(location.pathname.slice(new URL(base).pathname.length)).replace(/(^|\/)$/, "$1index.html");
 
+/** @type {(script: string) => Promise<any>} */
+async function inlineMap(script) {
+  const link = sourceMapLink(script);
+  return link?.startsWith("data:") ? readSourceMap(link).catch(() => undefined) : undefined;
+}
+
 /** @type {(url: URL) => Promise<{script: string, map: any}>} */
 async function scriptAndMap(url) {
   const script = await scriptText(url.href);
-  const link = sourceMapLink(script);
-  return { script, map: link?.startsWith("data:") ? await readSourceMap(link).catch(() => undefined) : undefined };
+  return { script, map: await inlineMap(script) };
+}
+
+/** @type {(script: string) => Promise<string | undefined>} */
+const sourceText = async (script) => (await inlineMap(script))?.sourcesContent?.[0];
+
+/** @type {(versions: Load[]) => Load | undefined} The last load of a Vue file itself, and not of one of its blocks. */
+const wholeLoad = (versions) => versions.findLast(({ url }) => !url.searchParams.has("type"));
+
+/** A request while Vue's plugin is still comparing the versions of a file would spoil its update. */
+const VUE_COMPARISON_MS = 300;
+
+/** @type {(file: string, load: Load) => Promise<string | undefined>} The server's text, if it has changed since the load. */
+async function unsentText(file, load) {
+  const change = vueChanges.get(file.startsWith("/") ? file : folder + file);
+  if (!change || change.time < load.time || Date.now() - change.time < VUE_COMPARISON_MS) return undefined;
+  change.text ??= ownFetch(load.url)
+    .then(async (response) => sourceText(await response.text()))
+    .catch(() => undefined);
+  return change.text;
+}
+
+/** @type {(file: string) => Promise<string | undefined>} */
+export async function latestVueText(file) {
+  const load = wholeLoad(appFiles().get(file) ?? []);
+  return load && ((await unsentText(file, load)) ?? sourceText(await scriptText(load.url.href)));
+}
+
+/** @type {(versions: Load[], text: string) => Promise<boolean>} Whether each style block runs as the server has it now. */
+async function hasServedStyles(versions, text) {
+  const parts = versions.filter(({ url }) => url.searchParams.get("type") === "style");
+  const latest = new Map(parts.map(({ url }) => [url.searchParams.get("index"), url]));
+  for (const url of latest.values()) {
+    const served = await ownFetch(url).then(
+      (response) => response.text(),
+      () => undefined,
+    );
+    if (served !== (await scriptText(url.href))) return false;
+  }
+  return latest.size === text.match(/<style\b/g)?.length;
+}
+
+/** @type {(file: string, versions: Load[]) => Promise<string | undefined>} The text of an edit that left every block as it runs. */
+async function textWithSameBlocks(file, versions) {
+  const load = wholeLoad(versions);
+  if (!load) return undefined;
+  const [running, text] = [await sourceText(await scriptText(load.url.href)), await unsentText(file, load)];
+  if (!running || !text) return undefined;
+  const isInOnePiece = versions.every(({ url }) => renewalTime(url) <= load.time);
+  if (isInOnePiece) return blocksOf(running) === blocksOf(text) ? text : undefined;
+  const isRestSame = withoutStyles(blocksOf(running)) === withoutStyles(blocksOf(text));
+  return isRestSame && (await hasServedStyles(versions, text)) ? text : undefined;
 }
 
 /** @type {(files: Map<string, Load[]>) => Promise<void>} Compilers leave a file's absolute path in its script or its map. */
@@ -178,6 +254,8 @@ async function prove(file, changeTime) {
   if (!load || load.status >= 400) return { isLoaded: false };
   if (renewalTime(load.url) > changeTime) return { isLoaded: true };
   if (await isImportedAnew(load.url.pathname, changeTime)) return { isLoaded: true };
+  const sameBlocks = file.endsWith(".vue") && (await textWithSameBlocks(file, versions));
+  if (sameBlocks) return { builtFrom: sameBlocks };
   const { script, map } = await scriptAndMap(load.url);
   const text = map?.sources?.length === 1 ? map.sourcesContent?.[0] : undefined;
   // Where no compiler made a map, the server makes one of the script itself, whose imports it has rewritten.
@@ -189,6 +267,10 @@ async function prove(file, changeTime) {
 export async function viteServer() {
   const files = appFiles();
   if (!base) return undefined;
+  if (needsReload() && !hotState.hasLostServer && !hotState.isReloading) {
+    hotState.isReloading = true;
+    location.reload();
+  }
   if (!folder) await findFolder(files);
   const styleTimes = [...files.values()]
     .flat()
@@ -200,7 +282,7 @@ export async function viteServer() {
     files: [...files.keys()],
     pageFile: pageFile(),
     styleTime: styleTimes.reduce((a, b) => Math.max(a, b), 0),
-    isBusy: awaitsImporters,
+    isBusy: awaitsImporters || isWorkerStarting(),
     prove,
   };
 }

@@ -162,7 +162,8 @@ def test_a_server_that_never_notices_fails_the_wait_even_after_a_new_load(phone,
 def test_files_that_are_not_modules_are_followed(phone, start):
     server = start(Vite)
     server.edit("marks.css", "old", "new")
-    assert "(new)" in phone("wait", "--edit")
+    assert "(new)" in (answer := phone("wait", "--edit"))
+    assert answer.startswith('loaded "marks.css"\n')
     server.edit("index.html", "<div", "<p>In the shell</p><div")
     assert "In the shell" in phone("wait", "--edit")
     server.edit("title.js", '".*"', "import.meta.env.VITE_TITLE")
@@ -181,6 +182,76 @@ def test_a_single_file_component_is_followed_in_its_parts(phone, start, app, fil
     assert "(1)" in phone("wait", "--edit")
     server.edit(file, r"\(1\)", "(2)")
     assert "(2)" in phone("wait", "--edit")
+    if app == "vue":
+        server.edit(file, "^", "<!-- Only a comment -->\n")
+        assert phone("wait", "--edit") == f'loaded "{file}"\nno change'
+
+
+@pytest.mark.parametrize(("app", "file", "use"), [("vue", "Cart.vue", "{{ a.b }}"), ("svelte", "Cart.svelte", "{a.b}")])
+def test_a_template_that_throws_fails_the_wait_until_it_is_fixed(phone, start, app, file, use):
+    server = start(Vite, app=app, framework=app)
+    phone.cwd = server.folder
+    server.edit("index.html", "<div", "<p>Never blank</p><div")
+    phone("wait", "--edit")
+    server.edit(file, "Your cart", use)
+    assert file in edit_error(phone)
+    server.edit(file, re.escape(use), "Mended")
+    phone("wait", "--edit")
+    assert "Mended" in phone("ui", "--no-wait")
+
+
+def test_the_fix_of_a_module_that_threw_loads(phone, start):
+    server = start(Vite)
+    server.edit("App.jsx", "^", "nope();")
+    assert "nope" in edit_error(phone)
+    server.edit("App.jsx", r"nope\(\);", "document.title = 'Mended';")
+    phone("wait", "--edit")
+    server.edit("App.jsx", "Round 0", "Round 1")
+    assert "Round 1" in phone("wait", "--edit")
+
+
+def test_an_error_does_not_outlive_its_fix_in_another_file(phone, start):
+    server = start(Vite)
+    (server.folder / "Card.jsx").write_text("export default function Card() { return <p>One</p> }")
+    server.edit("App.jsx", "<p>Round 0</p>", "<Card />")
+    assert "Card is not defined" in edit_error(phone)
+    server.edit("App.jsx", "^", 'import Card from "./Card.jsx";')
+    assert "One" in phone("wait", "--edit")
+    server.edit("Card.jsx", "^", "nope();")
+    edit_error(phone)
+    server.edit("title.js", '".*"', '"Meanwhile"')
+    assert "nope" in edit_error(phone)
+    server.edit("Card.jsx", ".*", "export default function Card() { return <p>Two</p> }")
+    phone("wait", "--edit")
+    assert re.search("Meanwhile.*Two", phone("ui", "--no-wait"), re.DOTALL)
+
+
+def test_a_worker_that_cannot_start_fails_the_wait(phone, start):
+    server = start(Vite)
+    (worker := server.folder / "work.js").write_text("postMessage(1);")
+    server.edit("main.jsx", r"\Z", 'new Worker(new URL("./work.js", import.meta.url), { type: "module" });')
+    phone("wait", "--edit")
+    for broken in ["nope();", "const = 1;", "postMessage(1"]:
+        worker.write_text(broken)
+        assert "work.js" in edit_error(phone)
+        worker.write_text("postMessage(2);")
+        phone("wait", "--edit")
+
+
+def test_a_vue_script_keeps_its_lines_when_the_text_above_it_grows(phone, start):
+    server = start(Vite, app="vue", framework="vue")
+    phone.cwd = server.folder
+    (server.folder / "Cart.vue").write_text(
+        '<template>\n<button @click="pay">Pay</button>\n</template>\n'
+        '<script setup>\nfunction pay() {\n  throw new Error("No card");\n}\n</script>\n'
+    )
+    phone("wait", "--edit")
+    for place, lines in [("<button", "<p>One</p>\n<p>Two</p>\n"), ("<template", "<!-- Only a comment -->\n")]:
+        server.edit("Cart.vue", place, lines + place)
+        assert phone("wait", "--edit").startswith('loaded "Cart.vue"')
+        assert f"No card at Cart.vue:{server.line_of('Cart.vue', 'throw')}:" in phone("tap", "Pay")
+    phone("open", server.url)
+    assert "No card at Cart.vue:9:" in phone("tap", "Pay")
 
 
 def test_a_missing_source_map_leaves_the_error_as_it_is(phone):

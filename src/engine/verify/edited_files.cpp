@@ -91,9 +91,13 @@ Result<std::vector<EditedFile>> other_edited_files(const Json& server, const Pat
   return files;
 }
 
+bool is_imported_style(const Json& server, const EditedFile& other) {
+  static const RE2 style(R"(.*\.(p?css|s[ac]ss|less|styl)|(tailwind|postcss)\.config\.\w+)");
+  return text_at(server, "name") == "Vite" && RE2::FullMatch(other.name, style);
+}
+
 bool is_behind(const Json& server, const Path& folder, const EditedFile& other) {
   static const RE2 settings(R"(\.env(\.[\w.]+)?|app\.json|(vite|svelte|babel|metro|app)\.config\.\w+)");
-  static const RE2 style(R"(.*\.(p?css|s[ac]ss|less|styl)|(tailwind|postcss)\.config\.\w+)");
   static const RE2 route(R"((src/)?app/.*\.[jt]sx?)");
   static const RE2 code(R"(.*\.([cm]?[jt]sx?|vue|svelte|astro|html|mdx))");
   const std::string page = text_at(server, "pageFile");
@@ -104,7 +108,7 @@ bool is_behind(const Json& server, const Path& folder, const EditedFile& other) 
     // Expo Router finds its routes by listing a folder.
     return RE2::FullMatch(other.name, route) && number_at(server, "updateTime") < other.time;
   }
-  if (RE2::FullMatch(other.name, style)) {
+  if (is_imported_style(server, other)) {
     return number_at(server, "styleTime") < other.time;
   }
   // With no HTML file, the server renders the page, and any of its code may have a part in that.

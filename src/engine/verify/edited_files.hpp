@@ -25,6 +25,9 @@ std::vector<EditedFile> edited_page_files(const Json& server, const Path& folder
 /// The folder's other files that have changed since the page loaded. Newest first.
 Result<std::vector<EditedFile>> other_edited_files(const Json& server, const Path& folder);
 
+/// Whether it is a style sheet that Vite may build into another one, or the settings for such a build.
+bool is_imported_style(const Json& server, const EditedFile& other);
+
 /// Whether a file that the page never asks for still shapes it, and the page has yet to catch up with the file.
 bool is_behind(const Json& server, const Path& folder, const EditedFile& other);
 

@@ -69,6 +69,9 @@ std::string last_edit_line(const Json& server, const std::vector<EditedFile>& ow
   const bool has_own_edit = newest_time(own) > number_at(server, "loadTime");
   std::string line = has_own_edit ? "loaded " + quote(own[0].name) : "the page's files are up to date";
   if (newest_time(others) > newest_time(own)) {
+    if (is_imported_style(server, others[0])) {
+      return "loaded " + quote(others[0].name);
+    }
     line += fmt::format("; {} is newer, but is not one of the page's modules", quote(others[0].name));
   }
   return line;
