@@ -25,7 +25,10 @@ class DevServer:
         text = (self.folder / name).read_text()
         found = re.search(pattern, text)
         assert found, f"{name} has no {pattern}"
-        (self.folder / name).write_text(text[: found.start()] + replacement + text[found.end() :])
+        # The file is never empty, since a server that reads it then may build it wrongly.
+        with (self.folder / name).open("r+") as file:
+            file.write(text[: found.start()] + replacement + text[found.end() :])
+            file.truncate()
         return text.count("\n", 0, found.start()) + 1
 
     def line_of(self, name: str, text: str) -> int:

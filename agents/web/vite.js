@@ -174,7 +174,7 @@ async function scriptAndMap(url) {
 /** @type {(script: string) => Promise<string | undefined>} */
 const sourceText = async (script) => (await inlineMap(script))?.sourcesContent?.[0];
 
-/** @type {(versions: Load[]) => Load | undefined} The last load of a Vue file itself, and not of one of its blocks. */
+/** @type {(versions: Load[]) => Load | undefined} The last load of a Vue or Svelte file itself, and not of one of its blocks. */
 const wholeLoad = (versions) => versions.findLast(({ url }) => !url.searchParams.has("type"));
 
 /** A request while Vue's plugin is still comparing the versions of a file would spoil its update. */
@@ -247,11 +247,26 @@ async function isImportedAnew(path, changeTime) {
   return false;
 }
 
+/** @type {(versions: Load[]) => Promise<boolean>} Svelte's plugin serves its old CSS again if it has read a half-saved file. */
+async function hasStaleStyle(versions) {
+  const styles = versions.filter(({ url }) => url.searchParams.has("type"));
+  const css = await Promise.all(
+    styles.map(async ({ url }) => /__vite__css = .*/.exec(await scriptText(url.href))?.[0]),
+  );
+  const first = css.findLastIndex((text) => text !== css.at(-1)) + 1;
+  if (first >= styles.length - 1) return false;
+  const wholes = [wholeLoad(versions.filter(({ time }) => time <= styles[first].time)), wholeLoad(versions)];
+  const texts = await Promise.all(wholes.map(async (load) => load && sourceText(await scriptText(load.url.href))));
+  const [oldBlock, block] = texts.map((text) => /<style[^]*<\/style>/.exec(text ?? "")?.[0]);
+  return texts.every(Boolean) && block !== oldBlock;
+}
+
 /** @type {(file: string, changeTime: number) => Promise<FileProof>} */
 async function prove(file, changeTime) {
   const versions = appFiles().get(file) ?? [];
   const load = versions.at(-1);
   if (!load || load.status >= 400) return { isLoaded: false };
+  if (file.endsWith(".svelte") && (await hasStaleStyle(versions))) return { isLoaded: false };
   if (renewalTime(load.url) > changeTime) return { isLoaded: true };
   if (await isImportedAnew(load.url.pathname, changeTime)) return { isLoaded: true };
   const sameBlocks = file.endsWith(".vue") && (await textWithSameBlocks(file, versions));
