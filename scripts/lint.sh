@@ -8,7 +8,7 @@ if command -v brew >/dev/null; then PATH=$PATH:$(brew --prefix llvm)/bin; fi
 native_files() {
   find agents bench kits lab src tests -name node_modules -prune -o \( -name '*.[ch]pp' -o -name '*.[chm]' -o -name '*.java' \) -print0
 }
-web_files=(agents/web src/frontends/viewer/*.{html,css,js,json} src/flows/maestro/js src/flows/*.css lab/sample-app lab/widgets lab/census/kits lab/census/*.js lab/faults/*.js lab/exploring/*.js lab/regressions/*.js lab/oracles/pages lab/outlines/*.js src/screen/words.json tests/agent lab/mcp/*.mjs lab/vite/*.mjs lab/vite/react lab/vite/edited lab/expo/*.js lab/vite/vue lab/vite/svelte/*.js lab/ios/page lab/ios/*.html packaging/npm packaging/*.json .github ./*.mjs ./*.json)
+web_files=(agents/web src/frontends/viewer/*.{html,css,js,json} src/flows/maestro/js src/flows/reports/*.css lab/sample-app lab/widgets lab/census/kits lab/census/*.js lab/faults/*.js lab/exploring/*.js lab/regressions/*.js lab/oracles/pages lab/outlines/*.js src/screen/words.json tests/agent lab/mcp/*.mjs lab/vite/*.mjs lab/vite/react lab/vite/edited lab/expo/*.js lab/vite/vue lab/vite/svelte/*.js lab/ios/page lab/ios/*.html packaging/npm packaging/*.json .github ./*.mjs ./*.json)
 
 if [ "${1:-}" = --fix ]; then
   native_files | xargs -0 clang-format -i

@@ -9,7 +9,7 @@ embed_text(${generated}/ios_kit.inc ${ios_kit})
 
 embed_text(${generated}/words.inc ${CMAKE_CURRENT_SOURCE_DIR}/screen/words.json)
 embed_text(${generated}/skill.inc ${PROJECT_SOURCE_DIR}/skills/tapsight/SKILL.md)
-embed_text(${generated}/report_style.inc ${CMAKE_CURRENT_SOURCE_DIR}/flows/report.css)
+embed_text(${generated}/report_style.inc ${CMAKE_CURRENT_SOURCE_DIR}/flows/reports/report.css)
 embed_text(${generated}/viewer_page.inc ${CMAKE_CURRENT_SOURCE_DIR}/frontends/viewer/page.html)
 embed_text(${generated}/viewer_style.inc ${CMAKE_CURRENT_SOURCE_DIR}/frontends/viewer/page.css)
 file(GLOB viewer_script CONFIGURE_DEPENDS frontends/viewer/*.js)

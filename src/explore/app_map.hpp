@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "explore/likeness.hpp"
+#include "explore/survey/likeness.hpp"
 #include "explore/visitor.hpp"
 
 // What `explore` knows of an app: its screens, the ways to them, and what is left to try.

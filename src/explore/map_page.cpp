@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "explore/outcome.hpp"
-#include "flows/report_parts.hpp"
+#include "flows/reports/report_parts.hpp"
 
 namespace tapsight {
 namespace {

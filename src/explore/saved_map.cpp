@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "explore/addresses.hpp"
+#include "explore/survey/addresses.hpp"
 #include "flows/review.hpp"
 
 namespace tapsight {

@@ -7,8 +7,8 @@
 #include "device/request_guard.hpp"
 #include "engine/conditions/app_data.hpp"
 #include "engine/inspect/inspection.hpp"
-#include "explore/addresses.hpp"
-#include "explore/sample_values.hpp"
+#include "explore/survey/addresses.hpp"
+#include "explore/survey/sample_values.hpp"
 #include "flows/flow_text.hpp"
 #include "flows/screens/capture.hpp"
 

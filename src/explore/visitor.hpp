@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/conditions/exploration.hpp"
-#include "explore/survey.hpp"
+#include "explore/survey/survey.hpp"
 #include "verbs/spec/device_client.hpp"
 
 namespace tapsight {

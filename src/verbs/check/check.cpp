@@ -1,8 +1,8 @@
 #include "base/text.hpp"
 #include "dumps/dump.hpp"
 #include "engine/inspect/inspection.hpp"
+#include "verbs/check/fault_options.hpp"
 #include "verbs/common/acting.hpp"
-#include "verbs/common/fault_options.hpp"
 
 namespace tapsight {
 namespace {

@@ -1,9 +1,9 @@
 #include "base/text.hpp"
-#include "explore/addresses.hpp"
 #include "explore/explorer.hpp"
-#include "flows/report_parts.hpp"
+#include "explore/survey/addresses.hpp"
+#include "flows/reports/report_parts.hpp"
 #include "platforms/registry.hpp"
-#include "verbs/common/fault_options.hpp"
+#include "verbs/check/fault_options.hpp"
 
 namespace tapsight {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "base/os/numbered_files.hpp"
 #include "base/os/own_files.hpp"
 #include "base/text.hpp"
+#include "verbs/spec/numbered_files.hpp"
 
 namespace tapsight {
 

@@ -5,7 +5,7 @@
 #include "explore/saved_map.hpp"
 #include "flows/flow_file.hpp"
 #include "flows/maestro/workspace.hpp"
-#include "flows/report_parts.hpp"
+#include "flows/reports/report_parts.hpp"
 #include "flows/runner.hpp"
 #include "flows/steps.hpp"
 #include "inspect/accepted.hpp"

@@ -1,6 +1,5 @@
 #include "verbs/spec/filmed_work.hpp"
 
-#include "base/os/numbered_files.hpp"
 #include "base/text.hpp"
 #include "engine/look/screencast.hpp"
 #include "engine/session.hpp"
@@ -8,6 +7,7 @@
 #include "picture/compare.hpp"
 #include "picture/strip.hpp"
 #include "picture/tokens.hpp"
+#include "verbs/spec/numbered_files.hpp"
 
 namespace tapsight {
 namespace {

@@ -1,4 +1,4 @@
-#include "explore/sample_values.hpp"
+#include "explore/survey/sample_values.hpp"
 
 #include <re2/re2.h>
 

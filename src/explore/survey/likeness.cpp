@@ -1,4 +1,4 @@
-#include "explore/likeness.hpp"
+#include "explore/survey/likeness.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
-#include "explore/survey.hpp"
+#include "explore/survey/survey.hpp"
 
 #include "base/text.hpp"
-#include "explore/addresses.hpp"
-#include "explore/choices.hpp"
-#include "explore/sample_values.hpp"
+#include "explore/survey/addresses.hpp"
+#include "explore/survey/choices.hpp"
+#include "explore/survey/sample_values.hpp"
 #include "flows/flow_text.hpp"
 #include "inspect/fault.hpp"
 #include "screen/identity/context.hpp"

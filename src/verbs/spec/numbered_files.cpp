@@ -1,4 +1,4 @@
-#include "base/os/numbered_files.hpp"
+#include "verbs/spec/numbered_files.hpp"
 
 #include <map>
 

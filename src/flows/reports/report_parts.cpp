@@ -1,4 +1,4 @@
-#include "flows/report_parts.hpp"
+#include "flows/reports/report_parts.hpp"
 
 #include <fmt/chrono.h>
 

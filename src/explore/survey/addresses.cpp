@@ -1,4 +1,4 @@
-#include "explore/addresses.hpp"
+#include "explore/survey/addresses.hpp"
 
 #include <re2/re2.h>
 

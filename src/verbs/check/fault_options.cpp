@@ -1,4 +1,4 @@
-#include "verbs/common/fault_options.hpp"
+#include "verbs/check/fault_options.hpp"
 
 #include "base/text.hpp"
 

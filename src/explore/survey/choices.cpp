@@ -1,10 +1,10 @@
-#include "explore/choices.hpp"
+#include "explore/survey/choices.hpp"
 
 #include <re2/re2.h>
 
 #include "base/text.hpp"
 #include "device/request_guard.hpp"
-#include "explore/addresses.hpp"
+#include "explore/survey/addresses.hpp"
 #include "inspect/fault.hpp"
 #include "screen/identity/context.hpp"
 #include "screen/model/words.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explore/survey.hpp"
+#include "explore/survey/survey.hpp"
 
 namespace tapsight {
 

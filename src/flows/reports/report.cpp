@@ -1,7 +1,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "flows/report_parts.hpp"
+#include "flows/reports/report_parts.hpp"
 #include "flows/results.hpp"
 
 namespace tapsight {
