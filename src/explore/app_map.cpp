@@ -65,7 +65,7 @@ std::string AppMap::section_key(const MapAction& action) const {
   return "section " + split(m_screens[m_states[action.state].screen].route, '#')[0];
 }
 
-std::string AppMap::action_key(const ScreenChoice& choice, int screen) const {
+std::string AppMap::action_key(const ScreenChoice& choice, int screen) {
   return choice.kind == ChoiceKind::link ? choice.key : fmt::format("{} {}", screen, choice.key);
 }
 

@@ -105,7 +105,7 @@ class AppMap {
   int identify_row_target(const Survey& survey, const MapAction& action) const;
   int add_state(const Survey& survey, const Move& move, int screen);
   void add_actions(const Survey& survey, int state, int scrolls);
-  std::string action_key(const ScreenChoice& choice, int screen) const;
+  static std::string action_key(const ScreenChoice& choice, int screen);
   void learn(const MapAction& action, double found);
   Yield yield_of(const std::string& key) const;
   bool is_like_those_tried(const MapAction& action) const;

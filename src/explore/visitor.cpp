@@ -37,6 +37,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataRequest, scope, data, address)
 
 Result<std::vector<Target>> avoided_targets(const ExploreScope& scope) {
   std::vector<Target> targets;
+  targets.reserve(scope.avoided.size());
   for (const std::string& spelling : scope.avoided) {
     targets.push_back(TRY(parse_target(spelling)));
   }

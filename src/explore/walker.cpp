@@ -137,7 +137,7 @@ Result<bool> Walker::play(const Steps& steps) {
 Result<> Walker::start_at(const Steps& steps, bool is_shortcut) {
   const Instant start = Clock::now();
   const bool restores = std::exchange(m_may_have_changed, steps.size() > 1) || !m_visitor.scope().is_page;
-  const Result<> started = m_visitor.replay(steps, restores);
+  Result<> started = m_visitor.replay(steps, restores);
   if (!started && !is_screen_failure(started.error().code) && started.error().code != Code::unsupported) {
     return started;
   }
