@@ -31,15 +31,13 @@ Result<Steps> steps_for_app(Steps steps, const ExploreScope& scope) {
   return steps;
 }
 
-/// Adds the screen to the map. Of its choices, only those that the saved screen does not name are left to try.
+/// Adds the screen to the map. Of its choices, only those that a difference has added are left to try.
 void add_revisited(Exploration& exploration, Survey survey, const Steps& steps, const SavedScreen& saved,
                    const StepResult& result) {
   for (ScreenChoice& choice : survey.choices) {
-    const auto names_it = [&](const SavedLine& line) {
-      return line.text.find(quote(choice.label)) != std::string::npos;
-    };
-    const bool is_new = !result.findings.empty() && choice.kind != ScreenChoice::Kind::scroll &&
-                        std::ranges::none_of(saved.lines, names_it);
+    const auto names_it = [&](const std::string& line) { return line.find(quote(choice.label)) != std::string::npos; };
+    const bool is_new =
+        std::ranges::any_of(result.findings, names_it) && std::ranges::none_of(saved.lines, names_it, &SavedLine::text);
     choice.skip = is_new || choice.skip != ScreenChoice::Skip::none ? choice.skip : ScreenChoice::Skip::known;
   }
   exploration.checked_contents.insert(survey.content);
