@@ -100,7 +100,8 @@ Result<Entered> choose_by_keys(Session& session, const Found& found, const Choic
   const std::optional<Found> same = follow_widget(view, found);
   // A value does not have the group that tells two options apart.
   if (same && same->node().value != wanted &&
-      text_at(query_page(session, "options", {same->node().handle}, Json::object()).value_or(Json()), "selected") != wanted) {
+      text_at(query_page(session, "options", {same->node().handle}, Json::object()).value_or(Json()), "selected") !=
+          wanted) {
     return fail(Code::text_mismatch,
                 fmt::format("{} shows {}, not {}", found.name(), quote(same->node().value), quote(wanted)),
                 "tapsight ui");
