@@ -17,7 +17,7 @@ constexpr std::string_view k_introduction =
   tapsight fill Email a@example.com
 
 Every action waits until the screen is idle, then prints + - ~ lines, a new outline, or "no change".
-There is no need to sleep or to look again. Lines with ! are toasts, errors and other notices.
+Do not sleep or look again. Lines with ! are toasts, errors and other notices.
 )";
 
 constexpr std::string_view k_closing = R"(

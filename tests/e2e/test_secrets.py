@@ -5,6 +5,7 @@ import html
 import json
 import os
 import random
+import re
 from urllib.parse import quote, quote_plus
 
 import psutil
@@ -104,7 +105,7 @@ def test_a_short_one_stays_masked_in_its_field_when_shown(phone):
     phone.show(ECHOING_PAGE)
     phone("fill", "Password", "913")
     said = [phone("tap", "Show"), phone("ui"), phone("web", "query", "input")]
-    assert "913" not in "".join(said)
+    assert "913" not in re.sub(r":\d{5}\b", "", "".join(said))  # The site's port may have those digits.
 
 
 def test_it_is_remembered_after_the_daemon_has_gone(cold):
