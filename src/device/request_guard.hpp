@@ -29,7 +29,7 @@ class RequestGuard : public Ability {
   virtual std::vector<std::string> take_held_requests() = 0;
 };
 
-/// Its method and its address, without a query.
+/// A request's method and address, without the query.
 std::string describe_request(std::string_view method, std::string url);
 
 }  // namespace tapsight
