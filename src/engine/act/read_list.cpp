@@ -1,6 +1,7 @@
 #include "engine/act/read_list.hpp"
 
 #include "base/text.hpp"
+#include "screen/query/durable.hpp"
 #include "screen/render/outline.hpp"
 
 namespace tapsight {
@@ -16,7 +17,7 @@ class RowCollector {
       if (!screen.visible(entry) || entry.node == scroller || !screen.tree.contains(scroller, entry.node)) {
         continue;
       }
-      const int row = screen.tree.closest(entry.node, [&](int node) { return screen.structure.is_row[node]; });
+      const int row = row_around(screen, entry);
       if (row <= scroller || row != last_row) {
         rows.emplace_back();
       }

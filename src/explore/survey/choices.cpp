@@ -8,6 +8,7 @@
 #include "inspect/fault.hpp"
 #include "screen/identity/context.hpp"
 #include "screen/model/words.hpp"
+#include "screen/query/durable.hpp"
 #include "screen/query/match.hpp"
 #include "screen/query/purposes.hpp"
 
@@ -273,7 +274,7 @@ std::vector<const Entry*> entries_in_reach(const Screen& screen) {
 }
 
 int row_of(const Screen& screen, const Entry& entry) {
-  const int row = screen.tree.closest(entry.node, [&](int node) { return screen.structure.is_row[node]; });
+  const int row = row_around(screen, entry);
   return row >= 0 && screen.tree.nodes[row].parent >= 0 ? row : -1;
 }
 

@@ -58,10 +58,6 @@ bool has_offscreen_namesake(const Screen& screen, const Entry& entry, const std:
   });
 }
 
-int row_around(const Screen& screen, const Entry& entry) {
-  return screen.tree.closest(entry.node, [&](int node) { return screen.structure.is_row[node]; });
-}
-
 /// Whether each row of a list has a control like this one, such as "Like 10" and "Like 3". Rows that are not loaded
 /// may then have the very same label.
 bool is_in_every_row(const Screen& screen, const Entry& entry) {
@@ -98,6 +94,10 @@ bool matches_only_entry(const Screen& screen, const Entry& entry, const std::str
 }
 
 }  // namespace
+
+int row_around(const Screen& screen, const Entry& entry) {
+  return screen.tree.closest(entry.node, [&](int node) { return screen.structure.is_row[node]; });
+}
 
 std::string label_target(const std::string& label) {
   const std::string shortened = cut(label, k_max_durable_label_length);

@@ -12,6 +12,9 @@ struct DurableTarget {
   bool is_repeated = false;  ///< It is unique only among what is in view.
 };
 
+/// The row of a list that holds the entry, or -1.
+int row_around(const Screen& screen, const Entry& entry);
+
 /// The texts and ids by which `durable_target` may name the entries in view.
 std::vector<std::string> names_in_view(const Screen& screen);
 
